@@ -46,7 +46,9 @@ begin
     from @schema@.sql_tokens(nullif(alias, '')) t having count(*) > 0);
   names := @schema@.key_names(source, key::text);
   key_columns := (
-    select jsonb_agg(@schema@.key_column(source, n.name, alias) order by n.place)
+    -- A target's table may lack the primary key.
+    select jsonb_agg(@schema@.key_column(source, n.name, alias)
+                     || case when target is null then jsonb '{}' else '{"nullable": true}' end order by n.place)
     from unnest(names) with ordinality n (name, place));
   relation := concat_ws(' ', @schema@.full_name(source), alias);
   columns := array(select c ->> 'reference' from jsonb_array_elements(key_columns) c);
@@ -54,12 +56,10 @@ begin
   perform @schema@.check_tasks_see_rows(source, carried, settings);
   if check_rows is not false then
     perform @schema@.check_chunk_binds(sql);
-  end if;
-  -- Guards and slices need routines that a target lacks.
-  if check_rows is not false and target is null then
-    guard := @schema@.chunk_guard(source, names, not key_columns @> '[{"nullable": true}]', alias, sql, settings);
+    guard := @schema@.chunk_guard(source, names, not key_columns @> '[{"nullable": true}]', alias, sql, settings, target is not null);
   end if;
 
+  -- A slice commits with its row of sliced_task, which a target lacks.
   is_sliced := not is_sized and target is null and @schema@.suits_slices(source, relation, columns, sql, check_rows is not false);
   -- Slices keep the transactions short, so a larger table needs no more tasks.
   select * into bounds, total_rows from @schema@.chunk_bounds(source, relation, names, columns, condition,

@@ -6,7 +6,8 @@ as $$
 declare
   behind constant regclass[] := @schema@.backing_tables((guard ->> 'source')::regclass);
   untraced constant oid[] := array(
-    select c.oid from pg_class c where c.oid = any (behind) and (c.relkind = 'f' or not guard ? 'table'));
+    select c.oid from pg_class c
+    where c.oid = any (behind) and (c.relkind = 'f' or not guard ? 'table' or @schema@.is_distributed(c.oid)));
 begin
   if untraced = '{}' then
     return;

@@ -4,7 +4,15 @@ create or replace function @schema@.open_chunk(guard jsonb)
 returns void
 language plpgsql
 as $$
+declare
+  own_order constant text := case when guard ? 'order' then @schema@.key_order((guard ->> 'source')::regclass, guard -> 'key') end;
 begin
+  if own_order is distinct from guard ->> 'order' then
+    raise sqlstate 'DP005' using
+      message = format('the key of %s sorts in another way on this target, so its chunks could overlap', guard ->> 'source'),
+      detail = format('At home it is %s, and here %s.', guard ->> 'order', coalesce(own_order, 'missing')),
+      hint = 'Choose a key that is alike in both databases.';
+  end if;
   if guard ->> 'planner' <> session_user then
     perform @schema@.check_same_reader((guard ->> 'source')::regclass, guard ->> 'planner');
   end if;

@@ -26,6 +26,13 @@ std::string check_statement(const std::string& schema, const std::string& guard,
   return fmt::format("select {}.check_chunk({}, {}); ", schema, literal(guard), reading);
 }
 
+TaskError unchecked_chunk_error() {
+  return {
+      TaskError::Kind::Permanent, "DP005",
+      "a chunk may write only on a target that keeps receipts, where it is checked against its range. Add "
+      "the target again as a role that has CREATE on that database."};
+}
+
 bool is_mistake(const TaskError& error) {
   // Class 42 is "syntax error or access rule violation". A row policy's check judges single rows.
   return error.code.starts_with("42") && error.message.find("row-level security") == std::string::npos;

@@ -19,6 +19,8 @@ using enum RunEnded::Next;
 /// "... cannot run inside a transaction block", and the warning for a BEGIN within ours.
 constexpr std::string_view kInTransaction = "25001";
 
+constexpr std::string_view kReadOnly = "25006";
+
 /// A batch has one statement timeout for all its tasks, so that must be far longer than its budget.
 constexpr Duration kShortStatementTimeout = std::chrono::seconds(1);
 
@@ -182,13 +184,18 @@ Action TaskRun::choose_way() {
 
 bool TaskRun::is_chunk() const { return setting_of(*task_, kChunkSetting) != nullptr; }
 
+/// The check takes routines that this target lacks, so the chunk may only read.
+bool TaskRun::is_unchecked_chunk() const { return is_chunk() && context_.schema.empty(); }
+
 std::string TaskRun::begin_statement() {
   std::string sql = fmt::format("{};", text_.begin.empty() ? "begin" : text_.begin);
   if (task_->snapshot) {
     sql += fmt::format("set transaction isolation level repeatable read; set transaction snapshot {};",
                        literal(*task_->snapshot));
   }
-  if (const std::string* chunk = setting_of(*task_, kChunkSetting)) {
+  if (is_unchecked_chunk()) {
+    sql += "set transaction read only;";
+  } else if (const std::string* chunk = setting_of(*task_, kChunkSetting)) {
     // After a query, the text can only repeat its isolation level.
     for (const std::string_view statement : split_statements(text_.body)) {
       if (!begins_with(statement, {"set"})) break;
@@ -352,6 +359,7 @@ Action TaskRun::fail(TaskError error) {
   const bool may_have_committed = committing_ && committing_->may_have_committed();
   // What it has committed would be done twice.
   if (may_have_committed && error.kind == TaskError::Kind::Transient) error.kind = TaskError::Kind::Ordinary;
+  if (is_unchecked_chunk() && error.code == kReadOnly) error = unchecked_chunk_error();
   const bool stops_loop = is_chunk() && is_mistake(error);
   // Under the same snapshot, the row would have changed again.
   if (stops_loop || (task_->snapshot && error.code == "40001")) error.kind = TaskError::Kind::Permanent;

@@ -63,6 +63,7 @@ class TaskRun final : public Protocol {
   [[nodiscard]] bool fits_procedure() const;
   [[nodiscard]] std::optional<BatchKind> batch_kind() const;
   [[nodiscard]] bool is_chunk() const;
+  [[nodiscard]] bool is_unchecked_chunk() const;
   [[nodiscard]] std::string begin_statement();
 
   RunContext& context_;

@@ -36,6 +36,12 @@ class PostgresScript final : public SchemaScript {
           "may_skip_flush", "open_batch", "pass_on", "record_in_batch", "reset_session", "run_batch",
           "session_defaults", "session_stamp", "settings_to_set", "wrote_to_other_server"})
       script += text_of(fmt::format("api/session/{}.sql", name));
+    for (const char* name : {"count_rows", "descendants", "is_distributed"})
+      script += text_of(fmt::format("api/loops/{}.sql", name));
+    for (const char* name : {"backing_tables", "cannot_have_strayed", "check_chunk", "check_same_reader",
+                             "check_writes_are_traced", "is_in_progress", "key_order", "open_chunk",
+                             "own_stamp", "touched_versions", "versions_ended", "write_counts"})
+      script += text_of(fmt::format("api/chunk_guard/{}.sql", name));
     for (const EmbeddedFile& file : files_in("target")) {
       if (file.path.starts_with("target/routines/")) script += file.text;
     }
