@@ -81,7 +81,7 @@ Finding check_pump(Client& client) {
             "One takes over within seconds; if not, read its log."};
   }
   return {"pump", Level::Ok,
-          fmt::format("primary on {}, {} election by", primary->server_name, pumps.size() - 1)};
+          fmt::format("primary on {}, {} standing by", primary->server_name, pumps.size() - 1)};
 }
 
 Finding check_pause(Client& client) {

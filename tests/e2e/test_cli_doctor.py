@@ -15,7 +15,8 @@ def examine(db, *arguments, **options):
 def test_a_sound_set_up_has_no_findings(db, pump):
     assert examine(db) == (0, {})
     assert examine(db, role=db.user) == (0, {})
-    assert f"tasks of {db.user} can log in" in db.cli("doctor").stdout
+    report = db.cli("doctor").stdout
+    assert f"tasks of {db.user} can log in" in report and "0 standing by" in report
 
 
 def test_a_missing_schema_and_then_a_missing_pump_are_problems(bare_db):

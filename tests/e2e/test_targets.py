@@ -241,6 +241,66 @@ def test_the_loop_calls_take_a_target(sql, pump, far):
     assert [on.column("select distinct hits from item") for on in (sql, far.connect())] == [[0], [3]]
 
 
+def test_doctor_names_the_targets_that_are_away_or_keep_no_receipts(db, sql, pump, far, make_target):
+    db.cli("grant", db.user, "--admin")
+    make_target("bare", receipts=False)
+    db.cli("target", "add", "gone", "postgresql://127.0.0.1:1/x")
+    sql.run("call tpw.wait_pjob(%s)", job_on(sql, "far", [task(1)]).start().id)
+    findings = json.loads(db.cli("doctor", "--json", role=db.user).stdout)
+    bare, gone, rest = [each["detail"] for each in findings if each["check"] == "target"]
+    assert ("bare has no schema" in bare, "log in to target gone" in gone, rest) == (True, True, "1 of 3 are ready")
+
+
+ITEMS = "create table item (id {}, hits int default 0); insert into item select generate_series(1, 50)"
+
+
+def chunk_errors(sql, statement="update item set hits = hits + 1 where {chunk}"):
+    job = Job.create(sql, degree=1)
+    job.call("add_chunks", "item", statement, chunks=3, target="far")
+    return [(row.error_code, row.error_message) for row in job.run().tasks() if row.error_code]
+
+
+def test_a_chunk_on_a_target_is_undone_if_a_trigger_there_moves_its_rows(sql, pump, far):
+    sql.run(ITEMS.format("int primary key"))
+    there = far.connect()
+    there.run(ITEMS.format("int"))
+    there.run("""create function move() returns trigger language plpgsql as 'begin new.id := new.id + 20; return new; end';
+                 create trigger move before update on item for each row execute function move()""")
+    assert [code for code, _ in chunk_errors(sql)] == ["DP005"] * 2
+    assert there.value("select max(hits) from item") == 1
+
+
+def test_chunks_on_a_target_cover_null_keys_that_home_cannot_have(sql, pump, far):
+    sql.run(ITEMS.format("int primary key"))
+    there = far.connect()
+    there.run(ITEMS.format("int") + "; insert into item values (null)")
+    assert (chunk_errors(sql), there.column("select distinct hits from item")) == ([], [1])
+
+
+@pytest.mark.parametrize("home, key", [("int", "text"), ("text", 'text collate "und-x-icu"')])
+def test_chunks_fail_on_a_target_whose_key_sorts_in_another_way(sql, pump, far, home, key):
+    sql.run(ITEMS.format(f"{home} primary key"))
+    there = far.connect()
+    there.run(ITEMS.format(key))
+    assert ["sorts in another way" in message for _, message in chunk_errors(sql)] == [True] * 3
+    assert there.value("select max(hits) from item") == 0
+
+
+def test_a_key_whose_order_is_the_databases_own_is_refused_for_a_target(sql, far):
+    sql.run("create type size as enum ('s', 'l'); create table item (id size primary key, hits int)")
+    with pytest.raises(psycopg.Error, match="id cannot be the key of chunks on a target"):
+        chunk_errors(sql)
+
+
+def test_chunks_only_read_on_a_target_without_receipts(sql, pump, make_target):
+    there = make_target("far", receipts=False).connect()
+    for connection in sql, there:
+        connection.run(ITEMS.format("int primary key"))
+    assert chunk_errors(sql, "select count(*) from item where {chunk}") == []
+    assert ["keeps receipts" in message for _, message in chunk_errors(sql)] == [True] * 3
+    assert there.value("select max(hits) from item") == 0
+
+
 def test_tasks_that_wait_for_a_removed_target_fail_and_can_be_resumed(db, sql, pump, make_target):
     target = make_target("far", "--sessions", 1)
     target.work.hold()

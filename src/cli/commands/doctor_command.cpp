@@ -57,7 +57,8 @@ Command doctor_command() {
       .name = "doctor",
       .summary = "Check the set-up, and say how to fix it.",
       .details =
-          "It checks the schema, the pumps, privileges, each role's login, poolers and free connections. Run "
+          "It checks the schema, the pumps, privileges, each role's login, poolers, targets and free "
+          "connections. Run "
           "it under the pump's account, so that it tries the pump's credentials.",
       .examples = {"doctor", "doctor --json"},
       .options = {json_option(*json)},

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "backend/postgres/targets/receipts.h"
+#include "backend/postgres/targets/target_access.h"
 #include "core/settings.h"
 
 namespace dbparallel::postgres {
@@ -133,12 +135,50 @@ void check_logins(ClientConnection& connection, const std::vector<MemberRow>& me
   }
 }
 
+bool keeps_receipts_or_is_replica(PGconn* target) {
+  const std::string sql = fmt::format(
+      "select where pg_catalog.pg_is_in_recovery() or pg_catalog.to_regnamespace('{}') is not null",
+      receipt_schema());
+  const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQexec(target, sql.c_str()), PQclear);
+  return PQntuples(result.get()) == 1;
+}
+
+/// Only an admin sees the URLs. A server that is away is tried once, since each try may take ten seconds.
+void check_targets(const ClientConnection& connection, const std::vector<TargetRow>& targets,
+                   std::vector<Finding>& findings) {
+  const Parameters home = connection.parameters();
+  std::set<std::string> away;
+  int sound = 0;
+  for (const TargetRow& target : targets) {
+    if (!target.url || away.contains(target.server)) continue;
+    const std::string login = admin_login(*target.url, home);
+    const LoginResult trial = connect_client(target_parameters(*target.url, login, home, "dbparallel"));
+    if (const auto* refused = std::get_if<SessionRefused>(&trial)) {
+      if (refused->temporary) away.insert(target.server);
+      findings.push_back({"target", Level::Warning,
+                          fmt::format("this account cannot log in to target {} as {}: {}", target.name, login,
+                                      refused->error.message),
+                          "Check its server, its URL in `dbparallel target list`, and the password file."});
+    } else if (keeps_receipts_or_is_replica(std::get<ConnectionHandle>(trial).get())) {
+      ++sound;
+    } else {
+      findings.push_back(
+          {"target", Level::Warning,
+           fmt::format("target {} has no schema for this version's receipts", target.name),
+           "Run `dbparallel target add` for it again, as a role that has CREATE on that database."});
+    }
+  }
+  if (sound > 0)
+    findings.push_back({"target", Level::Ok, fmt::format("{} of {} are ready", sound, targets.size())});
+}
+
 }  // namespace
 
 std::vector<Finding> run_checks(Client& client, ClientConnection& connection) {
   std::vector<Finding> findings{check_server(client, connection), check_pooler(connection),
                                 check_headroom(connection), check_privileges(connection)};
   check_logins(connection, client.members(), findings);
+  check_targets(connection, client.targets(), findings);
   return findings;
 }
 

@@ -27,8 +27,7 @@ std::string prepare_target(const std::string& url, const Parameters& home) {
       "Tasks there keep receipts only if their own login may create a schema, and otherwise run as tasks "
       "that "
       "commit by themselves. Add the target again as a role that has CREATE on that database.";
-  const std::string user =
-      parse_parameters(url).value_or(Parameters()).try_emplace("user", home.at("user")).first->second;
+  const std::string user = admin_login(url, home);
   const LoginResult login = connect_client(target_parameters(url, user, home, "dbparallel"));
   if (const auto* refused = std::get_if<SessionRefused>(&login))
     return fmt::format("cannot log in to the target as {}: {}\n{}", user, refused->error.message, kOtherwise);

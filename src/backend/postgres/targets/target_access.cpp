@@ -22,6 +22,10 @@ void check_target_url(const std::string& url) {
   }
 }
 
+std::string admin_login(const std::string& url, const Parameters& home) {
+  return parse_parameters(url).value_or(Parameters()).try_emplace("user", home.at("user")).first->second;
+}
+
 Parameters target_parameters(const std::string& url, const std::string& login, const Parameters& home,
                              const std::string& application_name) {
   // libpq refuses a login with these, before it reaches for any server.

@@ -12,4 +12,7 @@ void check_target_url(const std::string& url);
 Parameters target_parameters(const std::string& url, const std::string& login, const Parameters& home,
                              const std::string& application_name);
 
+/// As whom a command logs in to a target: its URL's user, or else that of `home`.
+std::string admin_login(const std::string& url, const Parameters& home);
+
 }  // namespace dbparallel::postgres
