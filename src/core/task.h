@@ -26,6 +26,10 @@ struct TaskTraits {
   std::uint64_t loop = 0;
   /// See core/slice.h.
   bool is_sliced = false;
+  /// What a batch needs to know, so that it need not read the text again.
+  bool returns_rows = false;
+  bool counts_rows = false;
+  bool has_own_begin = false;
 };
 
 struct Task {
@@ -48,6 +52,9 @@ struct Task {
   /// Never null. Tasks with no settings of their own share their job's.
   std::shared_ptr<const SessionSettings> settings;
   TaskTraits traits;
+  /// When the pump had it from the store. What its submitter, or an earlier step, had done before was done by
+  /// then.
+  TimePoint read_at{};
   /// For a sliced task's next run.
   SliceSize slice;
   /// Set if it reads as of its job's snapshot. The name is filled in before it runs.

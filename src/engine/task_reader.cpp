@@ -142,6 +142,7 @@ void TaskReader::add_read(const JobRef& job, TaskRead read) {
 
 void TaskReader::queue_tasks(const JobRef& job, std::vector<Task> tasks, Plan::Place place) {
   for (Task& task : tasks) {
+    task.read_at = scheduler_.now;
     if (task.crashes >= kCrashesToRunApart) task.resources.emplace_back(kCrashSuspects);
     if (job->header().snapshot && !is_callback(task.key.task)) {
       task.snapshot.emplace();

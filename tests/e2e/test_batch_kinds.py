@@ -100,6 +100,38 @@ def test_a_task_keeps_the_isolation_level_of_its_own_begin_and_passes_it_to_no_o
     assert levels == ["serializable", "read committed"] * 100
 
 
+def test_a_task_that_begins_with_set_transaction_keeps_its_level_and_passes_on_no_default(sql, pump):
+    show = "select current_setting('transaction_isolation') as level, current_setting('transaction_deferrable') as waits"
+    spoil = "select set_config('default_' || 'transaction_deferrable', 'on', false)"
+    texts = [f"set transaction isolation level repeatable read; {spoil}; {show}", f"notify x; {show}"] * 100
+    rows = [tuple(row.result[0].values()) for row in Job.create(sql, texts, degree=1).run().tasks()]
+    assert rows == [("repeatable read", "off"), ("read committed", "off")] * 100
+
+
+def test_each_of_many_failures_in_a_row_is_its_own_tasks_and_frees_its_locks(sql, pump):
+    sql.run("create table log (n int, locks bigint)")
+    text = (
+        "insert into log select {0}, (select count(*) from pg_locks where pid = pg_backend_pid() and locktype = 'advisory')"
+        "; insert into log select null, null where 1 / (length(pg_advisory_lock({0})::text) + {0} % 3 % 2) = 0"
+    )
+    job = Job.create(sql, [text.format(n) for n in TAGS], degree=1).run()
+    assert states(job) == {n: "FAILED" for n in TAGS if n % 3 != 1}
+    assert sql.rows("table log order by 1") == [(n, 0) for n in TAGS if n % 3 == 1]
+
+
+def test_a_roles_new_default_reaches_the_next_step_although_both_run_in_batches(sql, pump):
+    sql.run(
+        """create function act(n int) returns text language plpgsql as $$ begin
+             if n = 50 then alter role current_user set work_mem = '7MB'; end if;
+             return current_setting('work_mem');
+           end $$"""
+    )
+    job = Job.create(sql, degree=1)
+    job.call("add_tasks", [f"select act({n})" for n in range(1, 51)], step="first")
+    job.call("add_tasks", ["select act(0)"] * 50, step="second", after=["first"])
+    assert {row.result[0]["act"] for row in job.run().tasks() if row.step == "second"} == {"7MB"}
+
+
 def test_a_task_that_locks_first_sees_all_that_committed_before_it_had_the_lock(db, sql, pump):
     sql.run("create table counts (n int); alter role current_user set default_transaction_isolation = 'repeatable read'")
     texts = ["lock counts; insert into counts select count(*) from counts"] * 200

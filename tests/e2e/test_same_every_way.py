@@ -54,6 +54,10 @@ KINDS = [
     "lock items; select count(*) from items",
     "lock pairs; insert into pairs values ({k}); select loud({n}), now() = now() as same, array[{n}] as list",
     "begin isolation level repeatable read; insert into items values ({k}); commit",
+    "set transaction isolation level serializable; insert into items values ({k}); show transaction_isolation",
+    "set local statement_timeout = '9s'; insert into items values ({k}); show statement_timeout",
+    "begin; savepoint a; insert into items values ({k}); release a; commit",
+    "select loud(g) as g from generate_series({n}, {n} + {k} % 40) g",
     "insert into items values ({n}); notify others, '{n}'",
     "create table made{n} as select loud({n}) as n; drop table made{n}",
     "do $$ begin insert into trail values (loud({n}), 'do'); commit; insert into pairs values ({k}); end $$",
@@ -147,7 +151,8 @@ AUDITS = {
     "expression, check",
     [
         ("current_query()", "seen = format('insert into audited (n) values (%s)', n)"),
-        ("statement_timestamp()::text", "(select count(*) from audited b where b.seen = a.seen) = 1"),
+        # Two sessions may begin a statement in the same microsecond.
+        ("concat(statement_timestamp(), pg_backend_pid())", "(select count(*) from audited b where b.seen = a.seen) = 1"),
     ],
 )
 def test_an_audit_sees_each_tasks_own_statement_as_soon_as_it_is_made(sql, pump, audit, expression, check):

@@ -179,10 +179,11 @@ TEST_F(ProtocolReplay, ABatchThatCannotCountItsOutcomesAfterAnErrorGivesUpItsSes
   catalog.allows_batches = catalog.ignores_statement = true;
   const Reply failure{.error = TaskError{.code = "22012"}};
   for (const bool counts : {true, false}) {
+    context.batch_failed = false;
     LoopedBatch run(context, {task_of("insert"), task_of("insert")});
     run.resume({});
     run.resume(failure);
-    const Action action = run.resume(counts ? Reply{.rows = {{"t", "f", "1"}}} : failure);
+    const Action action = run.resume(counts ? Reply{.rows = {{"1"}}} : failure);
     EXPECT_EQ(std::holds_alternative<Abandon>(action), !counts);
     if (const auto* ended = std::get_if<RunEnded>(&action)) {
       EXPECT_EQ(std::tuple(ended->committed, ended->next, ended->error.code),

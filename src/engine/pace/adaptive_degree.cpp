@@ -11,6 +11,9 @@ constexpr int kLowDegree = 2;
 constexpr int kFewestMeasuredRuns = 3;
 constexpr double kShortestMeasurementSeconds = 0.06;
 constexpr int kRunTimesInPatience = 4;
+/// A trial with one session halves the throughput, to free a single session at best. Only a long job can
+/// afford that.
+constexpr double kSecondsBeforeOneSession = 5;
 
 DegreeSearch first_search(Start start, int ceiling) {
   return start == Start::Low ? DegreeSearch(std::min(kLowDegree, ceiling), DegreeSearch::Direction::More)
@@ -94,7 +97,8 @@ void AdaptiveDegree::finish_measurement(std::int64_t tasks_left) {
   const Measurement done = std::exchange(measurement_, {.reached_degree = true});
   patience_ = std::max(least_patience(start_), kRunTimesInPatience * done.run_time / done.runs);
   const bool may_try_fewer = start_ == Start::Low || tasks_left >= kRoundsForTrial * degree;
-  search_.learn(static_cast<double>(done.work) / done.seconds, may_try_fewer ? 1 : degree, ceiling_);
+  const int fewest = share_clock_ < kSecondsBeforeOneSession ? std::min(kLowDegree, degree) : 1;
+  search_.learn(static_cast<double>(done.work) / done.seconds, may_try_fewer ? fewest : degree, ceiling_);
   if (search_.degree() != degree) restart_measurement();
 }
 

@@ -11,4 +11,8 @@ begin
   elsif @schema@.wrote_to_other_server() then
     raise exception 'the task needs a start mark, so the pump will send it again by itself' using errcode = 'DP014';
   end if;
+  -- The next task's transaction begins before pass_on resets the session.
+  reset default_transaction_isolation;
+  reset default_transaction_read_only;
+  reset default_transaction_deferrable;
 end $$;

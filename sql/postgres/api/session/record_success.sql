@@ -4,13 +4,16 @@ create or replace function @schema@.record_success(
   job bigint, task bigint, attempt int, began timestamptz, rows_affected bigint, result json, result_cut boolean,
   messages text default null, insists boolean default false)
 returns boolean language plpgsql security definer
-set search_path = pg_catalog, pg_temp set enable_seqscan = off set plan_cache_mode = force_generic_plan as $$
+set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
 declare
   -- Within the statement, a volatile call would cost a further plan node.
   ended constant timestamptz := clock_timestamp();
 begin
-  if current_setting('transaction_read_only') = 'on' and not (insists and pg_current_xact_id_if_assigned() is not null) then
-    return false;
+  -- Each transaction prepares its expressions anew, so the usual way has only short ones.
+  if current_setting('transaction_read_only') = 'on' then
+    if not insists or pg_current_xact_id_if_assigned() is null then
+      return false;
+    end if;
   end if;
   insert into @schema@.outcome
     (job_id, task_id, attempt, round, start_time, end_time, rows_affected, session_pid, is_final, result_cut, state, result,
@@ -19,8 +22,7 @@ begin
          'SUCCEEDED', result, messages
   from @schema@.job j
   where j.job_id = job and j.outcome is null
-    and ((j.owner, pg_get_userbyid(j.owner_oid)) = (session_user, session_user)
-         or @schema@.runs_tasks_of(session_user, j.owner));
+    and (j.owner = session_user and pg_get_userbyid(j.owner_oid) = j.owner or @schema@.runs_tasks_of(session_user, j.owner));
   if not found then
     if current_setting('transaction_isolation') <> 'read committed'
        and not exists (select from @schema@.job j where j.job_id = job) then
@@ -33,5 +35,5 @@ begin
     end if;
     perform @schema@.refuse_unknown_job(job);
   end if;
-  return true;
+  return found;
 end $$;

@@ -4,7 +4,7 @@ create or replace function @schema@.record_slice(
   job bigint, task bigint, attempt int, began timestamptz, rows_affected bigint, result text, result_cut boolean,
   messages text, slice jsonb, max_result_bytes int)
 returns boolean language plpgsql security definer
-set search_path = pg_catalog, pg_temp set enable_seqscan = off set plan_cache_mode = force_generic_plan as $$
+set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   max_message_bytes constant int := 8192;
   done @schema@.sliced_task;

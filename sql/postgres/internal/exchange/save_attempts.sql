@@ -18,6 +18,9 @@ begin
   using jsonb_to_recordset(coalesce(request -> 'no_longer_running', '[]') || coalesce(request -> 'outcomes', '[]')) e (job bigint, task bigint, attempt int)
   where (r.job_id, r.task_id, r.attempt) = (e.job, e.task, e.attempt);
 
+  if not request ? 'running' then
+    return;
+  end if;
   insert into @schema@.running as old
   select r.job, r.task, r.attempt, clock_timestamp() - r.elapsed * interval '1 second', r.session, r.marked, r.done, r.total
   from jsonb_to_recordset(request -> 'running') r (

@@ -100,7 +100,8 @@ void Connection::send_next() {
   if (!socket_ || under_way_ || queue_.empty()) return;
   under_way_ = true;
   Query& query = queue_.front();
-  const bool sent = query.pipeline.empty()
+  const bool sent = !query.second_arguments.empty() ? transmit_twice(query)
+                    : query.pipeline.empty()
                         ? transmit(std::move(query.sql), std::exchange(query.arguments, {}))
                         : transmit_pipeline(std::exchange(query.pipeline, {}));
   if (!sent) {
@@ -143,6 +144,12 @@ bool Connection::transmit_pipeline(const std::vector<std::string>& statements) {
       return false;
   }
   return PQpipelineSync(raw()) != 0;
+}
+
+bool Connection::transmit_twice(Query& query) {
+  return PQenterPipelineMode(raw()) != 0 && transmit(query.sql, std::exchange(query.arguments, {})) &&
+         PQpipelineSync(raw()) != 0 && transmit(query.sql, query.second_arguments) &&
+         PQpipelineSync(raw()) != 0;
 }
 
 void Connection::flush() {
@@ -213,7 +220,8 @@ bool Connection::read_result() {
     return true;
   }
   if (!result || PQresultStatus(result.get()) == PGRES_PIPELINE_SYNC) {
-    end_query();
+    reads_second_ = !reads_second_ && !queue_.front().second_arguments.empty();
+    if (!reads_second_) end_query();
     return true;
   }
   note_message(PQresultMemorySize(result.get()));
@@ -223,7 +231,12 @@ bool Connection::read_result() {
     flush();
   } else if (status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
     if (!error_) error_ = error_of(*result);
-    parsed_.clear();
+    if (reads_second_) {
+      lose();
+      return false;
+    }
+    // The error may be the parser's. A second run would show that.
+    if (queue_.front().second_arguments.empty()) parsed_.clear();
     if (queue_.front().on_error) queue_.front().on_error(*result);
   } else if (status != PGRES_PIPELINE_ABORTED) {
     copying_out_ = status == PGRES_COPY_OUT;

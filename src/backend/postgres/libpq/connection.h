@@ -34,6 +34,9 @@ class Connection {
     std::vector<Argument> arguments;
     /// In place of `sql`: single statements that share a transaction, which the first may commit.
     std::vector<std::string> pipeline;
+    /// With any, the statement runs again with these in the same round trip, also after an error. If that
+    /// fails, the connection counts as lost.
+    std::vector<Argument> second_arguments;
     std::function<void(const PGresult&)> on_error;
   };
 
@@ -68,6 +71,7 @@ class Connection {
   void send_next();
   bool transmit(std::string sql, const std::vector<Argument>& arguments);
   bool transmit_pipeline(const std::vector<std::string>& statements);
+  bool transmit_twice(Query& query);
   void flush();
   void await_input();
   void read_input();
@@ -94,6 +98,8 @@ class Connection {
   /// The text of the server's unnamed statement, which DEALLOCATE does not reach.
   std::string parsed_;
   bool under_way_ = false;
+  /// The results that come are those for the query's `second_arguments`.
+  bool reads_second_ = false;
   bool copying_out_ = false;
   bool flushing_ = false;
   bool bloated_ = false;

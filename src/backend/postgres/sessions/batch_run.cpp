@@ -28,7 +28,6 @@ Action BatchRun::resume(Reply reply) {
       context_.catalog.read(reply, tasks_.front()->key.job);
       break;
     case Phase::Tasks:
-      if (check_time_) context_.catalog.note_check(tasks_.front()->key.job, *std::exchange(check_time_, {}));
       return proceed(std::move(reply));
     case Phase::Procedures:
       procedures_.read(reply);
@@ -67,19 +66,27 @@ std::string BatchRun::key_literals() const {
 
 std::vector<Argument> BatchRun::opening_arguments(TimePoint now) {
   const CatalogFindings& catalog = context_.catalog;
-  const auto was_checked = [&](const auto& task) { return catalog.were_just_checked(task->key.job, now); };
-  if (!std::ranges::all_of(tasks_, was_checked)) check_time_ = now;
+  const auto was_checked = [&](const auto& task) { return catalog.were_just_checked(*task, now); };
+  checks_catalog_ = !std::ranges::all_of(tasks_, was_checked);
+  if (checks_catalog_ || context_.stamp_checked < catalog.last_check()) check_time_ = now;
   const SessionSettings settings = settings_to_apply(*tasks_.front());
   return {texts_of(settings, &SessionSettings::value_type::first),
           texts_of(settings, &SessionSettings::value_type::second),
-          {context_.session_stamp},
-          {check_time_ ? catalog.stamp : ""}};
+          {check_time_ ? context_.session_stamp : ""},
+          {checks_catalog_ ? catalog.stamp : ""}};
 }
 
 bool BatchRun::meets_obstacle(std::int64_t answer) {
   ended_.retire_session = answer == kSessionOutOfDate;
   if (answer == kCatalogChanged) context_.catalog.expire();
+  if (answer >= 0) note_checks_passed();
   return answer < 0;
+}
+
+void BatchRun::note_checks_passed() {
+  if (!check_time_) return;
+  context_.stamp_checked = *check_time_;
+  if (checks_catalog_) context_.catalog.note_check(*check_time_);
 }
 
 bool BatchRun::may_skip_flush() const {
@@ -92,11 +99,6 @@ std::size_t BatchRun::place_in(std::string_view text) {
   const std::size_t comment = text.rfind(kPlaceComment);
   if (comment == std::string_view::npos) return 0;
   return static_cast<std::size_t>(to_number(text.substr(comment + kPlaceComment.size())));
-}
-
-Send BatchRun::count_query(std::string_view more) const {
-  return {.sql = fmt::format("{}{}, {}.committed_of_batch({})", reset_statements(context_), more,
-                             context_.schema, key_literals())};
 }
 
 RunEnded& BatchRun::blame(TaskError error) {

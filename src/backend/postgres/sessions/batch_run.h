@@ -37,6 +37,7 @@ class BatchRun : public Protocol {
   std::vector<Argument> opening_arguments(TimePoint now);
   /// Takes that function's answer. Returns whether it keeps the batch from running.
   bool meets_obstacle(std::int64_t answer);
+  void note_checks_passed();
   /// Whether a quick task's commit need not wait for the disk, as far as the pump knows.
   [[nodiscard]] bool may_skip_flush() const;
   /// The comment by which `hear` knows a task, since the server repeats the text in a notice's context.
@@ -44,8 +45,6 @@ class BatchRun : public Protocol {
   /// Zero if the text has no such comment.
   static std::size_t place_in(std::string_view text);
 
-  /// After an error: resets the session and asks how many tasks have committed. `more` adds columns before.
-  [[nodiscard]] Send count_query(std::string_view more = {}) const;
   /// Ends the run with the failure of the first task that has not committed.
   RunEnded& blame(TaskError error);
   /// The same for a task that ran in one transaction, which may turn out not to be its fault.
@@ -64,8 +63,9 @@ class BatchRun : public Protocol {
   Action check_procedures();
 
   Phase phase_ = Phase::Start;
-  /// When the batch was sent, if it checks the catalog.
+  /// When the batch was sent, if it checks the session.
   std::optional<TimePoint> check_time_;
+  bool checks_catalog_ = false;
   ProcedureCheck procedures_;
 };
 

@@ -16,8 +16,8 @@ constexpr int kInspectionShare = 10;
 
 }  // namespace
 
-bool CatalogFindings::were_just_checked(JobId job, TimePoint now) const {
-  return job == last_check_.first && now < last_check_.second + kCheckLasts;
+bool CatalogFindings::were_just_checked(const Task& task, TimePoint now) const {
+  return task.read_at < last_check_ && now < last_check_ + kCheckLasts;
 }
 
 Send CatalogFindings::query(const std::string& schema) const {

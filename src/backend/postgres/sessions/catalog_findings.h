@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 
 #include "backend/postgres/sessions/protocol.h"
 
@@ -23,9 +22,11 @@ class CatalogFindings {
   [[nodiscard]] bool are_due(JobId job, TimePoint now) const {
     return !are_current(job, now) && now >= pause_end_;
   }
-  /// The same for a batch, which checks for itself unless another batch of its job has only just done so.
-  [[nodiscard]] bool were_just_checked(JobId job, TimePoint now) const;
-  void note_check(JobId job, TimePoint when) { last_check_ = {job, when}; }
+  /// The same for a batch, which checks for itself unless another has only just done so, after the task was
+  /// read.
+  [[nodiscard]] bool were_just_checked(const Task& task, TimePoint now) const;
+  [[nodiscard]] TimePoint last_check() const { return last_check_; }
+  void note_check(TimePoint when) { last_check_ = when; }
   void forget_check() { last_check_ = {}; }
   void expire() {
     expiry_ = {};
@@ -39,7 +40,7 @@ class CatalogFindings {
   JobId job_ = 0;
   TimePoint expiry_{};
   TimePoint pause_end_{};
-  std::pair<JobId, TimePoint> last_check_;
+  TimePoint last_check_{};
 };
 
 }  // namespace dbparallel::postgres

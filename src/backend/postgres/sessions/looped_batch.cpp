@@ -11,45 +11,64 @@
 namespace dbparallel::postgres {
 
 Action LoopedBatch::begin(TimePoint now) {
-  const CatalogFindings& catalog = context_.catalog;
-  if (!catalog.ignores_statement) return ended_;
+  if (!context_.catalog.ignores_statement) return ended_;
   has_sent_task_ = true;
-  std::vector<TextReading> texts;
+  std::vector<std::string> labels;
   std::vector<std::string> bodies;
-  texts.reserve(tasks_.size());
+  labels.reserve(tasks_.size());
   bodies.reserve(tasks_.size());
   for (const auto& task : tasks_) {
-    texts.push_back(read_text(task->sql));
-    bodies.push_back(std::string(texts.back().body) + place_comment(texts.size()));
+    const std::string_view body =
+        task->traits.has_own_begin ? read_text(task->sql).body : std::string_view(task->sql);
+    labels.push_back(label_of(task->key));
+    bodies.push_back(fmt::format("{}{}", body, place_comment(labels.size())));
   }
-  Send call{
-      .sql = fmt::format(
-          "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, {}, {}, {}, '{} us', '{} us', {}, 0)",
-          context_.schema, may_skip_flush(), catalog.has_deferred_triggers, catalog.has_dblink,
-          kBatchBudget.count(), kQuickTask.count(), kMaxResultBytes),
-      .arguments = keys()};
+  Send call{.sql = call_statement(), .arguments = keys()};
+  call.arguments.push_back(texts_of(labels, std::identity()));
   call.arguments.push_back(texts_of(bodies, std::identity()));
-  call.arguments.push_back(array_of(texts, &TextReading::returns_rows));
-  call.arguments.push_back(array_of(texts, &TextReading::counts_rows));
+  call.arguments.push_back(array_of(tasks_, [](const auto& task) { return task->traits.returns_rows; }));
+  call.arguments.push_back(array_of(tasks_, [](const auto& task) { return task->traits.counts_rows; }));
   std::ranges::move(opening_arguments(now), std::back_inserter(call.arguments));
+  // Failures come in numbers, and this saves each a round trip.
+  has_asked_count_ = context_.batch_failed;
+  if (has_asked_count_) call.second_arguments = count_arguments();
   return call;
 }
 
+std::string LoopedBatch::call_statement() const {
+  const CatalogFindings& catalog = context_.catalog;
+  return fmt::format(
+      "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, {}, {}, {}, {}, '{} us', '{} us', {}, "
+      "0)",
+      context_.schema, may_skip_flush(), catalog.has_deferred_triggers, catalog.has_dblink,
+      reaches_other_servers(context_), kBatchBudget.count(), kQuickTask.count(), kMaxResultBytes);
+}
+
+std::vector<Argument> LoopedBatch::count_arguments() const {
+  constexpr std::size_t kArguments = 11;
+  std::vector<Argument> arguments = keys();
+  arguments.resize(kArguments, {"{}"});
+  return arguments;
+}
+
 Action LoopedBatch::proceed(Reply reply) {
-  if (failure_) return after_count(reply, std::move(*failure_));
+  if (failure_ && reply.error) return Abandon{failure_->error.value_or(TaskError()).message};
+  const std::int64_t answer = reply.rows.empty() ? 0 : to_number(reply.rows.front().at(0));
+  if (failure_) return after_count(answer, std::move(*failure_));
+  context_.batch_failed = reply.error.has_value();
+  if (reply.error && has_asked_count_) return after_count(answer, std::move(reply));
   if (reply.error) {
     failure_ = std::move(reply);
-    return count_query();
+    return Send{.sql = call_statement(), .arguments = count_arguments()};
   }
-  const std::int64_t answer = to_number(reply.rows.at(0).at(0));
   if (!meets_obstacle(answer)) ended_.committed = static_cast<std::size_t>(answer);
   return ended_;
 }
 
-Action LoopedBatch::after_count(const Reply& reply, Reply failure) {
+Action LoopedBatch::after_count(std::int64_t committed, Reply failure) {
   TaskError error = std::move(failure.error).value_or(TaskError());
-  if (reply.error) return Abandon{error.message};
-  ended_.committed = static_cast<std::size_t>(to_number(reply.rows.at(0).back()));
+  ended_.committed = static_cast<std::size_t>(committed);
+  if (committed > 0) note_checks_passed();
   if (ended_.committed >= tasks_.size()) return ended_;
 
   const std::string& sql = tasks_[ended_.committed]->sql;

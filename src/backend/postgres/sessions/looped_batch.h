@@ -12,10 +12,14 @@ class LoopedBatch final : public BatchRun {
  private:
   Action begin(TimePoint now) override;
   Action proceed(Reply reply) override;
-  Action after_count(const Reply& reply, Reply failure);
+  Action after_count(std::int64_t committed, Reply failure);
+  [[nodiscard]] std::string call_statement() const;
+  /// With these the call only resets the session and counts what has committed.
+  [[nodiscard]] std::vector<Argument> count_arguments() const;
 
   /// The call's reply, while the session counts what has committed.
   std::optional<Reply> failure_;
+  bool has_asked_count_ = false;
 };
 
 }  // namespace dbparallel::postgres

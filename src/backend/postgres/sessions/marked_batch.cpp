@@ -31,9 +31,12 @@ Action MarkedBatch::proceed(Reply reply) {
   if (step_ == Step::Block) {
     step_ = Step::Count;
     error_ = std::move(reply.error);
-    return count_query(
-        error_ ? fmt::format(", {}.end_mark({}, {})", context_.schema, literal(context_.started), has_begun_)
-               : "");
+    const std::string end_mark = error_ ? fmt::format("select {}.end_mark({}, {}); ", context_.schema,
+                                                      literal(context_.started), has_begun_)
+                                        : "";
+    // The task may have committed a role that has no right to these calls.
+    return Send{.sql = fmt::format("set session authorization default; {}select {}.end_batch({}, {})",
+                                   end_mark, context_.schema, key_literals(), context_.catalog.has_dblink)};
   }
   if (reply.error) return ended_;
   const BatchOpening opening(reply.rows.at(0), settings_to_apply(*tasks_.front()));
@@ -73,7 +76,7 @@ std::string MarkedBatch::block(const BatchOpening& opening) const {
 
 Action MarkedBatch::after_count(const Reply& reply) {
   if (reply.error) return Abandon{error_.value_or(*reply.error).message};
-  ended_.committed = static_cast<std::size_t>(to_number(reply.rows.at(0).back()));
+  ended_.committed = static_cast<std::size_t>(to_number(reply.rows.back().at(0)));
   if (!error_ || !has_begun_ || ended_.committed >= tasks_.size()) return ended_;
   TaskError error = std::move(*error_);
   // What it has committed would be done twice.

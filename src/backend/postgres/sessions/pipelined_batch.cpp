@@ -51,25 +51,25 @@ Action PipelinedBatch::after_opening(const Reply& reply) {
 Action PipelinedBatch::send_task(std::vector<std::string> pipeline) {
   const Task& task = *tasks_[sent_];
   const bool is_first = sent_++ == 0;
-  const bool had_own_begin = !text_.begin.empty();
+  const bool had_own_mode = text_.shapes_transaction();
   text_ = read_text(task.sql);
+  statements_ = text_.statements == 1 ? std::vector{text_.body} : split_statements(text_.body);
   // A chain would keep the isolation level that the task before has chosen.
-  if (is_first || had_own_begin || !text_.begin.empty()) {
+  if (is_first || had_own_mode || !text_.begin.empty()) {
     if (!is_first) pipeline.emplace_back("commit");
     pipeline.emplace_back(text_.begin.empty() ? "begin" : text_.begin);
   } else {
     pipeline.emplace_back("commit and chain");
   }
-  pipeline.push_back(fmt::format("call {}.pass_on('{}/{}', {}, '{}', {})", context_.schema, task.key.job,
-                                 task.key.task, is_first ? "null" : literal(opening_.start),
-                                 to_seconds(kBatchBudget), context_.catalog.has_dblink));
+  const auto first_query = statements_.begin() + static_cast<std::ptrdiff_t>(text_.transaction_settings);
+  pipeline.insert(pipeline.end(), statements_.begin(), first_query);
+  statements_.erase(statements_.begin(), first_query);
+  pipeline.push_back(fmt::format("call {}.pass_on('{}', {}, '{}', {})", context_.schema, label_of(task.key),
+                                 is_first ? "null" : literal(opening_.start), to_seconds(kBatchBudget),
+                                 context_.catalog.has_dblink));
   if (!opening_.settings_to_set.empty()) pipeline.push_back("select null" + opening_.setting_columns(true));
   own_statements_ = pipeline.size();
-  if (text_.statements == 1) {
-    pipeline.emplace_back(text_.body);
-  } else {
-    for (const std::string_view statement : split_statements(text_.body)) pipeline.emplace_back(statement);
-  }
+  pipeline.insert(pipeline.end(), statements_.begin(), statements_.end());
   context_.results = {};
   return Send{.pipeline = std::move(pipeline), .is_task = true, .own_statements = own_statements_};
 }
@@ -104,9 +104,7 @@ Action PipelinedBatch::after_failure(Reply reply) {
     error.position = 0;
     failure_ = std::move(error);
   } else if (reply.statements_done >= own_statements_) {
-    const std::size_t index = reply.statements_done - own_statements_;
-    const std::string_view origin =
-        text_.statements == 1 ? text_.body : split_statements(text_.body).at(index);
+    const std::string_view origin = statements_.at(reply.statements_done - own_statements_);
     error.position = position_in_text(tasks_[sent_ - 1]->sql, origin, 0, error.position);
     failure_ = std::move(error);
   }

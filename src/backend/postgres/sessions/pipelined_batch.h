@@ -32,6 +32,8 @@ class PipelinedBatch final : public BatchRun {
   std::size_t sent_ = 0;
   /// Of the last of those.
   TextReading text_;
+  /// Those that follow the pump's own.
+  std::vector<std::string_view> statements_;
   std::size_t own_statements_ = 0;
   /// Of the first task that has not committed.
   MessageLog heard_;

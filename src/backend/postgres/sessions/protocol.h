@@ -18,6 +18,7 @@ struct Send {
   std::string sql;
   std::vector<Argument> arguments;
   std::vector<std::string> pipeline;
+  std::vector<Argument> second_arguments;
   /// It is the task's text, whose rows go to RunContext::results and not into the reply.
   bool is_task = false;
   /// So many statements of the pipeline come before the task's.

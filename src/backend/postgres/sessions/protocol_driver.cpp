@@ -65,6 +65,7 @@ void take_step(const std::shared_ptr<Drive>& drive) {
        .on_copy_row = [drive](std::string_view line) { drive->driver.results.add_copy_row(line); },
        .arguments = std::move(send.arguments),
        .pipeline = std::move(send.pipeline),
+       .second_arguments = std::move(send.second_arguments),
        .on_error = [drive](const PGresult& result) { note_error(result, drive->reply); }});
 }
 

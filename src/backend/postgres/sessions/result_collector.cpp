@@ -100,6 +100,7 @@ void ResultCollector::begin_rows(const PGresult& result) {
 }
 
 void ResultCollector::add_row(const PGresult& result) {
+  ++row_count_;
   std::string object = "{";
   for (int column = 0; column < PQnfields(&result) && !builder_.is_cut(); ++column) {
     if (object.size() + field_text(result, 0, column).size() > kMaxResultBytes) {

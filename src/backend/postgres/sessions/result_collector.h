@@ -16,8 +16,9 @@ class ResultCollector {
   void add(const PGresult& result);
   void add_copy_row(std::string_view line);
 
+  [[nodiscard]] std::size_t row_count() const { return row_count_; }
   [[nodiscard]] bool saw_rows() const { return saw_rows_; }
-  /// Every column has a type for which the server's to_json, which a batch uses, gives the same as this
+  /// Every column has a type for which the server's row_to_json, which a batch uses, gives the same as this
   /// class.
   [[nodiscard]] bool has_plain_columns() const { return plain_columns_; }
   TaskOutput take_output();
@@ -31,6 +32,7 @@ class ResultCollector {
   std::vector<std::string> keys_;
   std::optional<std::int64_t> rows_affected_;
   bool within_statement_ = false;
+  std::size_t row_count_ = 0;
   bool saw_rows_ = false;
   bool plain_columns_ = true;
 };

@@ -16,6 +16,8 @@ std::string stamp_expression(const RunContext& context) {
          "(select pg_catalog.sum(xmin::text::bigint) from pg_catalog.pg_db_role_setting))";
 }
 
+std::string label_of(const AttemptKey& key) { return fmt::format("{}/{}", key.job, key.task); }
+
 SessionSettings settings_to_apply(const Task& task) {
   SessionSettings settings = *task.settings;
   std::erase_if(settings, [](const auto& setting) { return setting.first == kChunkSetting; });

@@ -32,8 +32,12 @@ struct RunContext {
   std::string started;
   /// What session_stamp said just after the login.
   std::string session_stamp;
+  /// When a batch was last sent that found it unchanged.
+  TimePoint stamp_checked{};
   /// An earlier run has ended in this session.
   bool is_used = false;
+  /// Its last looped batch ended in an error.
+  bool batch_failed = false;
   /// The custom settings that tasks have been given here.
   std::set<std::string> custom_settings;
   CommittingCalls last_committing;
@@ -46,6 +50,9 @@ std::string stamp_expression(const RunContext& context);
 
 /// Whether a task could write through a foreign table or to a Citus worker. See session_stamp.sql.
 inline bool reaches_other_servers(const RunContext& context) { return context.session_stamp.ends_with('+'); }
+
+/// The value of the setting dbparallel.task.
+std::string label_of(const AttemptKey& key);
 
 /// The task's settings in the order and form in which a session takes them.
 SessionSettings settings_to_apply(const Task& task);

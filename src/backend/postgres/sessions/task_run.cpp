@@ -24,6 +24,9 @@ constexpr std::string_view kReadOnly = "25006";
 /// A batch has one statement timeout for all its tasks, so that must be far longer than its budget.
 constexpr Duration kShortStatementTimeout = std::chrono::seconds(1);
 
+/// A procedure fetches rows one by one, so for more a round trip is quicker.
+constexpr std::size_t kMostLoopedRows = 16;
+
 /// Whether this statement of the text may have raised kInTransaction only because of our BEGIN.
 bool was_refused_transaction(std::string_view text, std::size_t index) {
   const std::vector<std::string_view> statements = split_statements(text);
@@ -128,7 +131,7 @@ Action TaskRun::send_settings() {
   std::string sql = fmt::format(
       "begin; select {}, pg_catalog.current_setting('transaction_isolation'), "
       "pg_catalog.set_config('dbparallel.task', '{}', false)",
-      stamp_expression(context_), is_gate ? "" : fmt::format("{}/{}", task_->key.job, task_->key.task));
+      stamp_expression(context_), is_gate ? "" : label_of(task_->key));
   for (const auto& [name, value] : settings_to_apply(*task_))
     sql += fmt::format(", pg_catalog.set_config({}, {}, false)", literal(name), literal(value));
   sql += "; commit;";
@@ -148,7 +151,7 @@ Action TaskRun::after_settings(const Reply& reply) {
     ended_.retire_session = true;
     return reset();
   }
-  reads_committed_ = reply.rows[0].at(1) == "read committed" && text_.begin.empty();
+  reads_committed_ = reply.rows[0].at(1) == "read committed" && !text_.shapes_transaction();
   if (mode_ == StartRun::Mode::Gate) return send_gate();
   return in_transaction_ ? send_text() : choose_way();
 }
@@ -199,8 +202,7 @@ std::string TaskRun::begin_statement() {
     // After a query, the text can only repeat its isolation level.
     for (const std::string_view statement : split_statements(text_.body)) {
       if (!begins_with(statement, {"set"})) break;
-      if (begins_with(statement.substr(std::string_view("set").size()), {"transaction"}))
-        sql += fmt::format("{};", statement);
+      if (sets_transaction(statement)) sql += fmt::format("{};", statement);
     }
     // The task's role may have no right to call it.
     sql += "set local role none;";
@@ -291,9 +293,8 @@ bool TaskRun::has_succeeded() const {
 
 bool TaskRun::fits_procedure() const {
   const ResultCollector& results = context_.results;
-  // Another role may have no right to call collect_rows.
   const bool can_collect =
-      text_.statements == 1 && results.has_plain_columns() && setting_of(*task_, "role") == nullptr;
+      text_.statements == 1 && results.has_plain_columns() && results.row_count() <= kMostLoopedRows;
   const bool rows_fit = results.saw_rows() == text_.returns_rows && !procedures_.has_out_parameters() &&
                         (!results.saw_rows() || can_collect);
   const bool timeout_fits = context_.statement_timeout == Duration::zero() ||

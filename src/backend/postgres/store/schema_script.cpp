@@ -32,7 +32,7 @@ class PostgresScript final : public SchemaScript {
   [[nodiscard]] std::string target() const {
     std::string script(text_of("target/begin.sql"));
     for (const char* name :
-         {"batch_obstacle", "catalog_stamp", "close_dblinks", "collect_rows", "inspect_catalog",
+         {"batch_obstacle", "catalog_stamp", "close_dblinks", "end_batch", "inspect_catalog",
           "may_skip_flush", "open_batch", "pass_on", "record_in_batch", "reset_session", "run_batch",
           "session_defaults", "session_stamp", "settings_to_set", "wrote_to_other_server"})
       script += text_of(fmt::format("api/session/{}.sql", name));

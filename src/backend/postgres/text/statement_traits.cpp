@@ -122,10 +122,11 @@ void read_block(Lexer& lexer, CodeReading& reading) {
 }
 
 bool runs_alike_in_pipeline(std::string_view statement) {
-  if (begins_with(statement, {"set"})) return setting_fits_batch(statement);
+  if (begins_with(statement, {"set"})) return !boost::icontains(statement, "transaction");
   return !may_refuse_transaction(statement) &&
-         begins_with(statement, {"call", "do", "lock", "notify", "create", "alter", "drop", "truncate",
-                                 "analyze", "comment", "grant", "revoke", "refresh", "explain"});
+         begins_with(statement,
+                     {"call", "do", "lock", "notify", "create", "alter", "drop", "truncate", "analyze",
+                      "comment", "grant", "revoke", "refresh", "explain", "show", "savepoint", "release"});
 }
 
 void read_statement(std::string_view statement, TextReading& reading) {
@@ -211,7 +212,13 @@ TextReading read_text(std::string_view sql) {
     add_to_fingerprint(reading.begin, false, reading);
   }
   reading.statements = statements.size();
-  for (const std::string_view statement : statements) read_statement(statement, reading);
+  reading.transaction_settings =
+      static_cast<std::size_t>(std::ranges::find_if_not(statements, sets_transaction) - statements.begin());
+  for (std::size_t index = 0; index < statements.size(); ++index) {
+    read_statement(statements[index], reading);
+    // A pipeline sends those with its BEGIN.
+    if (index < reading.transaction_settings) reading.fits_pipeline = index + 1 < statements.size();
+  }
   if (!reading.code.calls.empty() && std::ranges::any_of(statements, defines_committing_procedure))
     reading.code.commits = true;
   if (!reading.begin.empty()) {
@@ -238,6 +245,11 @@ bool begins_with(std::string_view statement, std::initializer_list<std::string_v
   return is_any(first_tokens<1>(statement)[0], words);
 }
 
+bool sets_transaction(std::string_view statement) {
+  const auto [first, second] = first_tokens<2>(statement);
+  return first.is("set") && second.is("transaction");
+}
+
 bool may_refuse_transaction(std::string_view statement) {
   const auto [first, second] = first_tokens<2>(statement);
   return is_any(first, {"cluster", "reindex"}) ||
@@ -247,7 +259,10 @@ bool may_refuse_transaction(std::string_view statement) {
 TaskTraits traits_of(std::string_view sql) {
   const TextReading reading = read_text(sql);
   return {.fingerprint = reading.fingerprint,
-          .needs_mark = reading.code.commits || reading.ends_transaction || reading.refuses_transaction};
+          .needs_mark = reading.code.commits || reading.ends_transaction || reading.refuses_transaction,
+          .returns_rows = reading.returns_rows,
+          .counts_rows = reading.counts_rows,
+          .has_own_begin = !reading.begin.empty()};
 }
 
 TaskTraits traits_of(const Task& task) {

@@ -77,15 +77,21 @@ struct TextReading {
   /// It has a LOCK, which takes no snapshot. A batch has taken one by then.
   bool locks = false;
   std::size_t statements = 0;
+  /// So many of the first are SET TRANSACTION, which must come before any query.
+  std::size_t transaction_settings = 0;
   std::uint64_t fingerprint = 0;
   /// A hash of its names with their digits, which only some fingerprints include.
   std::uint64_t names = 0;
+
+  [[nodiscard]] bool shapes_transaction() const { return !begin.empty() || transaction_settings > 0; }
 };
 
 TextReading read_text(std::string_view sql);
 
 /// Whether the statement's first token is one of these, given in lower case.
 bool begins_with(std::string_view statement, std::initializer_list<std::string_view> words);
+
+bool sets_transaction(std::string_view statement);
 
 /// Whether the server may turn it down inside a transaction, depending on its options or its objects.
 bool may_refuse_transaction(std::string_view statement);
