@@ -116,9 +116,15 @@ bool all_lines_end_in_crlf(std::string_view text) {
 }
 
 std::size_t count_lines(std::string_view text) {
+  // The compiler vectorizes a loop of a fixed length, and a dump has millions of short lines.
+  constexpr std::size_t kStride = 128;
   std::size_t count = 0;
-  for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
-  return count;
+  for (; text.size() >= kStride; text.remove_prefix(kStride)) {
+    std::uint8_t in_stride = 0;
+    for (std::size_t at = 0; at < kStride; ++at) in_stride += static_cast<std::uint8_t>(text[at] == '\n');
+    count += in_stride;
+  }
+  return count + static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
 
 Place place_in(std::string_view text, Place start, int position) {
