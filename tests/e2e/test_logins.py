@@ -1,9 +1,11 @@
 """What the pump does when the server refuses a login, or limits the pump's own."""
 
+import subprocess
 import time
 
 import pytest
 from rig import Job, eventually
+from rig.host import UNPRIVILEGED
 from rig.workload import HOLD, task
 
 
@@ -75,3 +77,17 @@ def test_a_timeout_of_the_pumps_role_ends_no_term(db, sql, setting):
     assert sql.column("select end_cause from tpw.view_tpw_term") == [None]
     job = Job.create(sql, ["select pg_sleep(1)"]).start()
     db.cli("wait", job.id)
+
+
+def test_tasks_and_scripts_log_in_over_tls_with_channel_binding(db, tmp_path):
+    key, certificate = db.server.data / "server.key", db.server.data / "server.crt"
+    request = ["-x509", "-nodes", "-subj", "/CN=127.0.0.1", "-newkey", "rsa:2048", "-keyout", key, "-out", certificate]
+    subprocess.run(["openssl", "req", *request], check=True, capture_output=True, **UNPRIVILEGED)
+    db.superuser().run("alter system set ssl = on")
+    db.server.restart()
+    url = f"{db.url()}?sslmode=verify-full&sslrootcert={certificate}&channel_binding=require"
+    query = "select ssl from pg_stat_ssl where pid = pg_backend_pid()"
+    (tmp_path / "a.sql").write_text(f"select 1 / ssl::int from ({query}) s")
+    db.cli("run", "--db", url, tmp_path / "a.sql")
+    db.pump(url=url)
+    assert Job.create(db.connect(), [query]).run().task(1).result == [{"ssl": True}]

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backend/output/task_text.h"
+#include "platform/digest.h"
 #include "platform/files.h"
 #include "platform/socket.h"
 
@@ -225,6 +226,7 @@ LoginResult connect_client(Parameters parameters) {
 }
 
 LoginResult log_in(const Parameters& parameters) {
+  platform::prefetch_login_digest();
   LoginResult result = connect_client(parameters);
   if (std::holds_alternative<SessionRefused>(result)) return result;
   PGconn* connection = std::get<ConnectionHandle>(result).get();
