@@ -73,6 +73,11 @@ struct TaskError {
   std::string message;
   /// Characters into the task's text, from 1; 0 when it is not known.
   int position = 0;
+
+  /// The task may have committed something, which a free attempt would do twice.
+  void note_commit() {
+    if (kind == Kind::Transient) kind = Kind::Ordinary;
+  }
 };
 
 inline TaskError lost_snapshot_error() {

@@ -168,6 +168,15 @@ def test_a_dblink_connection_ends_with_its_task(db, sql, company, name, ending):
     eventually(lambda: not sql.rows("select 1 from pg_stat_activity where usename = user and application_name = 'far'"))
 
 
+def test_a_dblink_connection_that_a_definer_opened_ends_with_its_task(db, sql, pump):
+    url = make_conninfo(db.url(db.user), password=db.server.password(db.user))
+    db.superuser().run(
+        f"""create schema private; create extension dblink schema private;
+        create function link() returns text security definer language sql as $$ select private.dblink_connect('far', '{url}') $$"""
+    )
+    Job.create(sql, ["select link()"] * 20, degree=1).run().assert_succeeded()
+
+
 def test_a_custom_setting_of_an_earlier_job_reads_as_null(db, sql, company):
     db.configure(MAX_THREADS_IN_POOL=1)
     texts = ["select current_setting('app.tenant', true) as tenant"] * company.size

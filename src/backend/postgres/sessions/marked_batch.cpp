@@ -79,8 +79,7 @@ Action MarkedBatch::after_count(const Reply& reply) {
   ended_.committed = static_cast<std::size_t>(to_number(reply.rows.back().at(0)));
   if (!error_ || !has_begun_ || ended_.committed >= tasks_.size()) return ended_;
   TaskError error = std::move(*error_);
-  // What it has committed would be done twice.
-  if (error.kind == TaskError::Kind::Transient) error.kind = TaskError::Kind::Ordinary;
+  error.note_commit();
   const std::string& sql = tasks_[ended_.committed]->sql;
   error.position = position_in_text(sql, sql, 0, 0);
   return blame(std::move(error));

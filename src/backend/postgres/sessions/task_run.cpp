@@ -304,7 +304,7 @@ bool TaskRun::fits_procedure() const {
 
 std::optional<BatchKind> TaskRun::batch_kind() const {
   if (!has_succeeded() || !is_quick() || !context_.catalog.allows_batches || commits_elsewhere_ ||
-      in_savepoint_ || is_chunk() || task_->snapshot)
+      in_savepoint_ || is_chunk() || task_->snapshot || ended_.retire_session)
     return std::nullopt;
   if (text_.locks && !reads_committed_) return std::nullopt;
   if (committing_) {
@@ -358,8 +358,7 @@ Action TaskRun::after_commit(Reply reply) {
 
 Action TaskRun::fail(TaskError error) {
   const bool may_have_committed = committing_ && committing_->may_have_committed();
-  // What it has committed would be done twice.
-  if (may_have_committed && error.kind == TaskError::Kind::Transient) error.kind = TaskError::Kind::Ordinary;
+  if (may_have_committed) error.note_commit();
   if (is_unchecked_chunk() && error.code == kReadOnly) error = unchecked_chunk_error();
   const bool stops_loop = is_chunk() && is_mistake(error);
   // Under the same snapshot, the row would have changed again.
