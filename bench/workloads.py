@@ -13,6 +13,9 @@ alter table lookup add primary key (n);
 analyze lookup;
 grant all on staged, sink, reads, lookup to public;
 """
+# The start of a routine's body. It does a fixed amount of arithmetic: watching the clock would count the time spent
+# waiting for a core.
+BURN = "declare total bigint := 0; begin for turn in 1..turns loop total := total + turn; end loop;"
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ SELECT = Workload(
     evidence="select last_value from reads where is_called",
 )
 LARGE = Workload("100 KB statements", f"insert into sink values (:n, md5('{'0123456789' * 10_000}'))")
-UNBATCHED = Workload("tasks that no batch can run", "set transaction isolation level read committed; insert into sink values (:n)")
+PIPELINED = Workload("tasks that begin with SET TRANSACTION", f"set transaction isolation level repeatable read; {INSERT.template}")
+UNBATCHED = Workload("tasks that no batch can run", f"{INSERT.template}; reset work_mem")
 LOCKING = Workload("tasks that begin with LOCK", "lock sink in row exclusive mode; insert into sink values (:n)")
 COMMITTING = Workload("calls that commit by themselves", "call put_and_commit(:n)")
 FAILING = Workload("tasks of which half fail", "insert into sink values (:n / (:n % 2))", fails_every=2)

@@ -14,6 +14,7 @@ from pathlib import Path
 from bench.contenders.ours import Ours
 from bench.figures import OURS, Row, Target, timed
 from bench.lab import Lab
+from bench.workloads import BURN
 
 ONE_UPDATE, BATCHES = "one UPDATE", "1,000-row batches in one session"
 RATE, CLIENTS = 200, 4
@@ -34,18 +35,7 @@ create table account with (autovacuum_enabled = false) as
 select id, 0 as updates, 0 as balance, ''::char(84) as filler from generate_series(1, %s) id;
 alter table account add primary key (id)
 """
-# A fixed amount of arithmetic: watching the clock would count the time spent waiting for a core.
-_SLOW_ONE = """
-create function slow_one(turns int) returns int language plpgsql as $$
-declare
-  total bigint := 0;
-begin
-  for turn in 1..turns loop
-    total := total + turn;
-  end loop;
-  return 1;
-end $$
-"""
+_SLOW_ONE = f"create function slow_one(turns int) returns int language plpgsql as $$ {BURN} return 1; end $$"
 
 
 @dataclass(frozen=True)

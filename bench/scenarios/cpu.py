@@ -6,23 +6,12 @@ from functools import partial
 from bench.contenders.ours import Ours
 from bench.figures import OURS, Row, Target, timed
 from bench.lab import Lab
-from bench.workloads import Workload
+from bench.workloads import BURN, Workload
 from tests.e2e.rig import Connection, in_background
 
 LOOP = "a loop in one session"
 TWO_LOOPS = "a loop in each of two sessions"
-# A fixed amount of arithmetic: watching the clock would count the time spent waiting for a core.
-_BURN = """
-create procedure burn(n bigint, turns int) language plpgsql as $$
-declare
-  total bigint := 0;
-begin
-  for turn in 1..turns loop
-    total := total + turn;
-  end loop;
-  insert into sink values (n);
-end $$
-"""
+_BURN = f"create procedure burn(n bigint, turns int) language plpgsql as $$ {BURN} insert into sink values (n); end $$"
 
 
 def loop_seconds(sessions: Sequence[Connection], calls: int, turns: int) -> float:

@@ -74,6 +74,10 @@ ClientConnection::ClientConnection(const Target& target)
     if (callback && field(notice, PG_DIAG_SEVERITY_NONLOCALIZED) == "WARNING") callback(message_of(notice));
   };
   PQsetNoticeReceiver(connection_.get(), receive, this);
+  // The views' plans look costly, and compiling one takes longer than running it. A pooler's session is not
+  // ours to set.
+  query("select pg_catalog.set_config('jit', 'off', false) where pg_catalog.pg_backend_pid() = ?",
+        {std::to_string(announced_pid())});
 }
 
 std::vector<Cells> ClientConnection::query(const std::string& sql, const Cells& arguments) {
