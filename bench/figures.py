@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 OURS = "dbParallel"
-HEADER = "| Work | dbParallel | Beside it | Target | Result |\n|---|--:|---|---|---|"
+HEADER = "| Work | Result | Target | dbParallel | Beside it |\n|---|---|---|--:|---|"
 
 Samples = Sequence[float]
 
@@ -31,7 +31,10 @@ def _median_and_spread(samples: Samples, unit: str) -> str:
 
 @dataclass(frozen=True)
 class Target:
-    """Bounds our median: as it is, or as a multiple of the highest median among `rivals`, or a margin over it."""
+    """Bounds our median: as it is, or as a multiple of the highest median among `rivals`, or a margin over it.
+
+    Several rivals are always the queues.
+    """
 
     at_least: float = 0
     at_most: float = math.inf
@@ -44,17 +47,17 @@ class Target:
         value = statistics.median(figures[OURS])
         if not self.rivals:
             return f"{bound} {unit}", self._verdict(value)
-        rival = self.rivals[0] if len(self.rivals) == 1 else "the faster of " + " and ".join(self.rivals)
+        rival = self.rivals[0] if len(self.rivals) == 1 else "the faster queue"
         if not figures.keys() >= set(self.rivals):
             return f"{bound} × {rival}", "not measured"
         theirs = max(statistics.median(figures[name]) for name in self.rivals)
         if self.is_margin:
             return f"{bound} {unit} more than {rival}", f"{value - theirs:+.2f} {self._verdict(value - theirs)}"
         value /= theirs
-        return f"{bound} × {rival}", f"{value:.2f} × {self._verdict(value)}"
+        return f"{bound} × {rival}", f"**{value:.2f} ×** {self._verdict(value)}"
 
     def _verdict(self, value: float) -> str:
-        return "met" if self.at_least <= value <= self.at_most else "**missed**"
+        return "met" if self.at_least <= value <= self.at_most else "missed"
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,9 @@ class Row:
         ours = texts.pop(OURS)
         judged = [target.judge(self.figures, self.unit) for target in self.targets]
         columns = (
-            [f"{name}: {text}" for name, text in texts.items()],
-            [wording for wording, _ in judged],
             [result for _, result in judged],
+            [wording for wording, _ in judged],
+            [ours],
+            [f"{name}: {text}" for name, text in texts.items()],
         )
-        return "| " + " | ".join([self.work, ours, *map("<br>".join, columns)]) + " |"
+        return "| " + " | ".join([self.work, *map("<br>".join, columns)]) + " |"

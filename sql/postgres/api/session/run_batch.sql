@@ -75,6 +75,7 @@ begin
           continue when is_cut;
           kept := pg_catalog.array_append(kept, encoded);
         end loop;
+        close query;
         result := coalesce(pg_catalog.array_to_json(kept), '[]');
       else
         execute sqls[i];
