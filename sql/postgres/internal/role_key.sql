@@ -5,7 +5,8 @@ declare
   named oid;
   found_key name;
 begin
-  if exists (select from @schema@.settled_role r where r.role_key = role_key.role_name and r.role_name = role_key.role_name) then
+  perform from @schema@.settled_role r where r.role_key = role_key.role_name and r.role_name = role_key.role_name;
+  if found then
     return role_name;
   end if;
   named := quote_ident(role_name)::regrole;

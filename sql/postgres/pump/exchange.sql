@@ -65,6 +65,6 @@ begin
                  null, null)::@schema@.reply_row;
   end if;
   if request ? 'wakes_waiters' then
-    perform @schema@.wake_waiters(request);
+    perform @schema@.wake_waiters(translate(request ->> 'wakes_waiters', '[]', '{}')::bigint[]);
   end if;
 end $$;

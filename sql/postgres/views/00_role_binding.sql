@@ -4,7 +4,7 @@ select t.oid || '/' || t.xmin::text as origin from pg_catalog.pg_type t where t.
 
 -- The keys whose roles have the name and oid that are on record. It is quicker than role_binding, and usually enough.
 create or replace view @schema@.settled_role as
-select k.role_key, k.role_name from @schema@.known_role k where pg_catalog.pg_get_userbyid(k.role_oid) = k.role_name;
+select k.role_key, k.role_name, k.role_oid from @schema@.known_role k where pg_catalog.pg_get_userbyid(k.role_oid) = k.role_name;
 
 -- The role that each key stands for now: by its oid where that was recorded, and by its name after a restore.
 -- For a role that does not exist, the oid is null and the name is its last.

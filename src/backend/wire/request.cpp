@@ -131,10 +131,13 @@ Json encode(const TargetRun& run) {
   return json;
 }
 
-bool wakes_waiters(const ExchangeRequest& request) {
-  return !request.wait_faults.empty() || std::ranges::any_of(request.changes, [](const JobChange& change) {
-    return has_ended(change.moves.back().transition.to);
-  });
+std::vector<JobId> jobs_to_wake(const ExchangeRequest& request) {
+  std::vector<JobId> jobs;
+  for (const WaitFault& fault : request.wait_faults) jobs.push_back(fault.job);
+  for (const JobChange& change : request.changes) {
+    if (has_ended(change.moves.back().transition.to)) jobs.push_back(change.job);
+  }
+  return jobs;
 }
 
 }  // namespace
@@ -151,7 +154,7 @@ std::string encode_request(const ExchangeRequest& request) {
   flag("recover", request.recover);
   flag("poll", request.poll);
   flag("durable", request.durable);
-  flag("wakes_waiters", wakes_waiters(request));
+  for (const JobId job : jobs_to_wake(request)) json["wakes_waiters"].push_back(job);
   if (request.eager_jobs > 0) {
     json["eager_login"] = request.eager_login;
     json["eager_jobs"] = request.eager_jobs;

@@ -3,8 +3,8 @@
 // How an exchange crosses to any database: the request as one JSON object, the reply as rows.
 //
 // The object has a key for each flag of ExchangeRequest that is set and each list that is not empty, under
-// the member's name, and `wakes_waiters` if it ends a job or a wait. A reply row is (kind, job_id, number,
-// detail, body), with `detail` in JSON:
+// the member's name, and `wakes_waiters` with the jobs that it ends or whose waits it fails. A reply row is
+// (kind, job_id, number, detail, body), with `detail` in JSON:
 //
 //   kind          job_id  number        detail                           body
 //   owner                               login, refusal

@@ -8,7 +8,8 @@ declare
   fingerprint text;
   known text[];
 begin
-  if not exists (select from pg_catalog.pg_policy) then
+  perform from pg_catalog.pg_policy limit 1;
+  if not found then
     return null;
   end if;
   select pg_catalog.sum(pg_catalog.hashtext(version)) into fingerprint

@@ -1,28 +1,24 @@
--- Wakes, as this transaction commits, the waiters of the jobs that the request ends or whose waits it fails.
--- With no request it wakes them all, which is how a new primary comes by its locks.
+-- Wakes, as this transaction commits, the waiters of these jobs, which the exchange ends or whose waits it fails.
+-- With no list it wakes them all, which is how a new primary comes by its locks.
 --
 -- Jobs fall into 63 buckets. Each has a pair of advisory locks, and a bit of the sequence `bell` that says which of
 -- the two the primary holds. Waiters sleep on that one; the primary takes the other and lets go of it. If a slow
 -- waiter still has the other, the bucket's waiters are left to their polling.
-create or replace function @schema@.wake_waiters(request jsonb default null) returns void
+create or replace function @schema@.wake_waiters(jobs bigint[] default null) returns void
 language plpgsql as $$
 declare
   lock_class constant int := '@schema@.bell'::regclass::oid::int;
   bits bigint := coalesce(pg_sequence_last_value('@schema@.bell'), 0);
-  jobs bigint[];
   job bigint;
   rung int[] := array[]::int[];
   own_keys int[];
   bucket int;
   key int;
 begin
-  if request is null then
+  if jobs is null then
     jobs := array(select generate_series(0, 62));
     own_keys := array(select k.objid::int from pg_locks k
                       where k.pid = pg_backend_pid() and k.locktype = 'advisory' and k.classid::int = lock_class);
-  else
-    jobs := translate((jsonb_path_query_array(request, '$.changes[*] ? (@.closes == true).job')
-                       || jsonb_path_query_array(request, '$.wait_faults[*].job'))::text, '[]', '{}')::bigint[];
   end if;
   foreach job in array jobs loop
     bucket := job % 63;
