@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kMaxBatchTasks = 64;
 constexpr std::size_t kMaxBatchBytes = std::size_t{256} << 10;
 /// Work that takes less than this is not worth a round trip to a session of its own.
-constexpr Duration kSmallestShare = std::chrono::microseconds(600);
+constexpr Duration kSmallestShare = std::chrono::microseconds(1200);
 /// Short, because a routine that a task calls may be replaced.
 constexpr Duration kQuickFor = std::chrono::seconds(1);
 constexpr std::size_t kMaxFingerprints = 4096;

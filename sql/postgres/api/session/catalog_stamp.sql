@@ -15,6 +15,5 @@ begin
            union all select r.xmin from pg_rewrite r where r.oid >= 16384
            union all select p.xmin from pg_policy p where p.oid >= 16384) c),
     (select d.oid from pg_attrdef d order by d.oid desc limit 1),
-    (select t.oid from pg_trigger t order by t.oid desc limit 1),
-    (select s.oid from pg_foreign_server s order by s.oid desc limit 1));
+    (select t.oid from pg_trigger t order by t.oid desc limit 1));
 end $$;

@@ -40,7 +40,6 @@ begin
                     where l.lanname = 'c');
   -- A commit that a crash takes back is run again, which is right only if nothing outside has seen it.
   allows_skipping_flush := allows_skipping_flush
-    and not exists (select from pg_foreign_server)
     and not exists (select from pg_extension e where e.extname in ('dblink', 'http', 'pg_background', 'adminpack', 'citus')
                                                   or e.extname ^@ 'aws_')
     and not exists (select from pg_language l where l.lanispl and not l.lanpltrusted);

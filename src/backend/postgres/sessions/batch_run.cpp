@@ -90,7 +90,7 @@ void BatchRun::note_checks_passed() {
 }
 
 bool BatchRun::may_skip_flush() const {
-  return has_default_durability(context_, *tasks_.front()) && context_.catalog.allows_skipping_flush;
+  return has_default_durability(context_, *tasks_.front()) && keeps_work_inside(context_);
 }
 
 std::string BatchRun::place_comment(std::size_t place) { return fmt::format("{}{}", kPlaceComment, place); }

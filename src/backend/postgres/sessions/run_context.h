@@ -51,6 +51,11 @@ std::string stamp_expression(const RunContext& context);
 /// Whether a task could write through a foreign table or to a Citus worker. See session_stamp.sql.
 inline bool reaches_other_servers(const RunContext& context) { return context.session_stamp.ends_with('+'); }
 
+/// Whether nothing outside the database can see a transaction's work, so that it may be undone and repeated.
+inline bool keeps_work_inside(const RunContext& context) {
+  return context.catalog.allows_skipping_flush && !reaches_other_servers(context);
+}
+
 /// The value of the setting dbparallel.task.
 std::string label_of(const AttemptKey& key);
 

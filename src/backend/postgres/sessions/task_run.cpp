@@ -206,7 +206,7 @@ std::string TaskRun::begin_statement() {
     }
     // The task's role may have no right to call it.
     sql += "set local role none;";
-    sql += slice_ ? slice_->open_statement(!text_.needs_flush && context_.catalog.allows_skipping_flush)
+    sql += slice_ ? slice_->open_statement(!text_.needs_flush && keeps_work_inside(context_))
                   : fmt::format("select {}.open_chunk({});", context_.schema, literal(*chunk));
     if (const std::string* role = setting_of(*task_, "role"))
       sql += fmt::format("select pg_catalog.set_config('role', {}, true);", literal(*role));
@@ -327,7 +327,7 @@ Action TaskRun::commit() {
                         .output = ended_.output,
                         .elapsed = committing_ ? std::optional(elapsed_) : std::nullopt,
                         .may_skip_flush = !committing_ && is_quick() && !text_.needs_flush &&
-                                          catalog.allows_skipping_flush &&
+                                          keeps_work_inside(context_) &&
                                           catalog.are_current(task_->key.job, now_),
                         // One that was read-only before the savepoint has at most taken a transaction id.
                         .insists = !in_savepoint_ && !committing_};
