@@ -112,8 +112,6 @@ void Planner::add_effects(const Shape& shape, Plan& plan) {
   if (!effects.hazard.empty()) plan.alone_because = effects.hazard;
   plan.footprint.add(effects.footprint);
   plan.redefines = shape.redefines;
-  plan.builds = !shape.targets.empty() && (shape.targets.front().change == Shape::Change::Build ||
-                                           shape.targets.front().change == Shape::Change::Alter);
   plan.draws_from_sequence = plan.draws_from_sequence || effects.draws_from_sequence;
   const bool draws = effects.draws_from_sequence || effects.draws_random;
   plan.needs_main = plan.needs_main || shape.redefines || shape.sets_sequence ||

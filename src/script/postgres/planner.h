@@ -18,8 +18,6 @@ struct Plan {
   bool draws_from_sequence = false;
   /// After it has run, call `catalog_changed`.
   bool redefines = false;
-  /// It adds an index or a constraint.
-  bool builds = false;
 };
 
 /// Plans statements for the main session's present state. It asks the server as seldom as it can.

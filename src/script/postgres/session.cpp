@@ -210,7 +210,7 @@ void PgSession::clean() {
 }
 
 void PgSession::adopt(const std::shared_ptr<const Settings>& settings) {
-  if (settings == settings_ || (settings_ && *settings == *settings_)) return;
+  if (settings == settings_) return;
   settings_.reset();
   query(fmt::format("reset session authorization; reset role; reset all; set client_encoding = '{}'",
                     settings->encoding));
@@ -235,11 +235,6 @@ void PgSession::interrupt(bool force) {
 bool PgSession::in_transaction() const {
   const PGTransactionStatusType status = PQtransactionStatus(handle_.get());
   return status == PQTRANS_INTRANS || status == PQTRANS_INERROR;
-}
-
-bool PgSession::is_on_this_machine() const {
-  const std::string_view address = PQhostaddr(handle_.get());
-  return address.empty() || address.starts_with("127.") || address == "::1";
 }
 
 Syntax PgSession::syntax() const {

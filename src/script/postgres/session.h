@@ -45,8 +45,6 @@ class PgSession final : public Session {
 
   [[nodiscard]] bool is_lost() const { return PQstatus(handle_.get()) != CONNECTION_OK; }
   [[nodiscard]] bool in_transaction() const;
-  /// Whether its address is a socket file or a loopback one.
-  [[nodiscard]] bool is_on_this_machine() const;
   [[nodiscard]] Syntax syntax() const;
   /// These lead to the same server, also where the address named several.
   [[nodiscard]] Parameters parameters() const { return postgres::parameters_of(handle_.get()); }

@@ -1,7 +1,6 @@
 #include "script/postgres/split_run.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "script/postgres/arguments.h"
 #include "script/postgres/chain.h"
@@ -263,23 +262,11 @@ class SplitExecutor final : public Executor {
     has_stale_sequences_ = has_stale_sequences_ || made.draws_from_sequence;
     std::size_t bytes = 0;
     for (const Statement& statement : unit) bytes += weight_of(statement);
-    UnitRun work{std::move(unit), settings_for(made), last_.next_turn(), on_error_};
+    UnitRun work{std::move(unit), planner_->settings(), last_.next_turn(), on_error_};
     scheduler_->add(task, made.footprint, bytes,
                     [this, work = std::move(work)](const Task& own, Session& session) {
                       return run_unit(own, work, static_cast<PgSession&>(session));
                     });
-  }
-
-  /// Where the sessions alone fill the server's cores, a small build's parallel workers only cost time.
-  std::shared_ptr<const Settings> settings_for(const Plan& made) {
-    std::shared_ptr<const Settings> settings = planner_->settings();
-    if (!made.builds || options_.degree < std::thread::hardware_concurrency() || !main_.is_on_this_machine())
-      return settings;
-    auto serial = std::make_shared<Settings>(*settings);
-    serial->sql +=
-        "; select pg_catalog.set_config('min_parallel_table_scan_size', '256MB', false) "
-        "where pg_catalog.current_setting('min_parallel_table_scan_size') = '8MB'";
-    return serial;
   }
 
   /// On any thread. Returns whether the tasks that wait for it may run.
