@@ -15,6 +15,9 @@ namespace dbparallel {
 
 /// A job's row, as of the exchange that returned it.
 struct JobHeader {
+  /// In `caller`: the store has seen that the session has ended.
+  static constexpr std::int64_t kCallerGone = -1;
+
   JobId id = 0;
   JobState state = JobState::WaitingToRun;
   /// Grows whenever a user cancels, alters or resumes the job.

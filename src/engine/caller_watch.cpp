@@ -24,7 +24,9 @@ void cancel_if_child(Job& job, JobId parent) {
 
 void CallerWatch::admit(Job& job, TimePoint now) {
   if (const auto wait = canceled_waits_.extract(job.id())) cancel_if_child(job, wait.mapped());
-  if (const JobHeader& header = job.header(); header.caller != 0) {
+  if (const JobHeader& header = job.header(); header.caller == JobHeader::kCallerGone) {
+    job.abandon(kCallerLeft);
+  } else if (header.caller != 0) {
     callers_[job.id()] = {.session = header.caller, .last_seen = now, .is_unseen = header.overdue};
   }
 }

@@ -162,3 +162,18 @@ def test_without_a_primary_key_the_best_unique_key_is_used(sql):
            insert into t values (1, 1, 1), (2, 2, 2)"""
     )
     assert planned(sql, "add_chunks", "t", "{chunk}")[0] == "(code < '2'::integer)"
+
+
+def test_a_slice_whose_time_limit_strikes_early_is_tried_again(sql, pump):
+    sql.run(
+        """create table early (id int primary key, hits int default 0); insert into early select generate_series(1, 5000);
+        create sequence strikes;
+        create function strike() returns int language plpgsql as $$ begin
+          if current_setting('statement_timeout') <> '0' and nextval('strikes') = 1 then raise query_canceled; end if;
+          return 1;
+        end $$"""
+    )
+    job = Job.create(sql)
+    job.call("add_chunks", "early", "update early set hits = hits + strike() where {chunk}")
+    job.run().assert_succeeded()
+    assert sql.row("select min(hits), max(hits), nextval('strikes') > 1 from early") == (1, 1, True)

@@ -130,5 +130,14 @@ TEST_F(Endings, ADrainStartsOnlyWhatARunningTaskWaitsFor) {
   EXPECT_TRUE(engine->is_drained());
 }
 
+TEST_F(Endings, AJobWhoseCallerTheStoreHasSeenEndIsCanceledAtOnce) {
+  const JobId job = database.create_job({});
+  database.tables().jobs.at(job).header.caller = JobHeader::kCallerGone;
+  database.add_task(job, plain_tasks(1).front());
+  database.start(job);
+  settle();
+  EXPECT_EQ(std::pair(state_of(job), runs.size()), std::pair(JobState::Canceled, std::size_t{0}));
+}
+
 }  // namespace
 }  // namespace dbparallel

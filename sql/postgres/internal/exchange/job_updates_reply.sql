@@ -16,7 +16,8 @@ begin
   for job in
     select j.job_id, j.owner, j.state, j.revision, j.round, j.degree, j.priority, j.stop_on_fail, j.cancel_requested,
            j.gate, j.timeout, j.retries, j.context || j.settings as settings, j.start_time, j.end_time,
-           j.parent_job_id, case when j.round = 0 then j.caller_pid end as caller, j.scheduled_time,
+           j.parent_job_id, case when j.round = 0 then j.caller_pid end as caller,
+           j.scheduled_time < now() - interval '1 second' as is_overdue,
            j.outcome is null and j.round = n.started_round as whole, n.added,
            case when num_nonnulls(j.replacements, j.schedule_id, j.max_failures, j.deadline, j.snapshot, j.duty_cycle) > 0 then
              @schema@.rare_options(j.job_id, j.replacements, j.schedule_id, j.max_failures, j.deadline, j.snapshot, j.duty_cycle) end as rare,
@@ -38,6 +39,11 @@ begin
       last_owner := job.owner;
       owner := @schema@.owner_reply(job.owner);
       return next ('owner', null, null, to_json(owner), null)::@schema@.reply_row;
+    end if;
+
+    -- The pump needs seconds to miss a caller, and may not keep its term for that long.
+    if job.caller is not null and job.is_overdue then
+      job.caller := coalesce((select a.pid from pg_stat_get_activity(job.caller) a), -1);
     end if;
 
     callbacks := null;
@@ -63,7 +69,7 @@ begin
       'priority', job.priority, 'stop_on_fail', job.stop_on_fail, 'cancel_requested', job.cancel_requested,
       'tasks_ended', job.end_time is not null, 'callbacks', callbacks, 'timeout', job.timeout,
       'retries', job.retries, 'settings', job.settings, 'parent', job.parent_job_id, 'caller', job.caller,
-      'overdue', job.scheduled_time < now() - interval '1 second', 'rare', job.rare), job.gate)::@schema@.reply_row;
+      'overdue', job.is_overdue, 'rare', job.rare), job.gate)::@schema@.reply_row;
     if is_small then
       foreach task in array job.head loop
         continue when task.number <= 0;

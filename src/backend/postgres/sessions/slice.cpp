@@ -64,9 +64,9 @@ int Slice::position_in(std::string_view text, int position) {
   return std::cmp_less_equal(position, text.find(kRangeMark)) ? position : 0;
 }
 
-bool Slice::has_overrun(const Reply& reply) const {
-  return time_limit_ != Duration::zero() && reply.elapsed >= time_limit_ && reply.error &&
-         reply.error->code == "57014";
+/// The time that has passed proves nothing, since a step of the server's clock makes the limit strike early.
+bool Slice::has_overrun(const TaskError& error) const {
+  return time_limit_ != Duration::zero() && error.code == "57014";
 }
 
 std::string Slice::record_statements(const TaskOutput& output) const {

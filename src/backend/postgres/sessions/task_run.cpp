@@ -234,10 +234,6 @@ Action TaskRun::send_text() {
 Action TaskRun::after_text(Reply reply) {
   elapsed_ = reply.elapsed;
   if (!reply.error) return reaches_other_servers(context_) ? ask_about_other_servers() : commit();
-  if (slice_ && slice_->has_overrun(reply)) {
-    ended_ = {.next = Unfinished, .slice = SliceReport{.overran = true}};
-    return reset();
-  }
   if (slice_) reply.error->position = Slice::position_in(text_.body, reply.error->position);
   if (reply.error->code == kInTransaction && declared_commits_ != false && text_.begin.empty() &&
       was_refused_transaction(text_.body, reply.statements_done)) {
@@ -357,6 +353,10 @@ Action TaskRun::after_commit(Reply reply) {
 }
 
 Action TaskRun::fail(TaskError error) {
+  if (slice_ && slice_->has_overrun(error)) {
+    ended_ = {.next = Unfinished, .slice = SliceReport{.overran = true}};
+    return reset();
+  }
   const bool may_have_committed = committing_ && committing_->may_have_committed();
   if (may_have_committed) error.note_commit();
   if (is_unchecked_chunk() && error.code == kReadOnly) error = unchecked_chunk_error();
