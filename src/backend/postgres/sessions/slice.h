@@ -22,7 +22,7 @@ class Slice {
   [[nodiscard]] static TaskError lost_range_error();
   /// For an error's position in the narrowed text. Past the first range it is not known.
   [[nodiscard]] static int position_in(std::string_view text, int position);
-  /// Whether the reply to the text is the error of the slice's own time limit.
+  /// Whether the error may be that of the slice's own time limit.
   [[nodiscard]] bool has_overrun(const TaskError& error) const;
 
   /// The statements that go just before COMMIT.
