@@ -3,6 +3,7 @@
 import psycopg
 import pytest
 from rig import Job, eventually
+from rig.host import LOOPBACK
 from rig.workload import HOLD
 
 SUM = "select sum(amount) as total from t where {chunk}"
@@ -82,6 +83,21 @@ def test_a_table_that_is_emptied_meanwhile_fails_the_chunks(sql, pump, work):
     sql.run("truncate t")
     work.release()
     assert "emptied or rewritten" in job.wait().task(3).error_message
+
+
+def test_a_task_may_fill_a_foreign_table_but_not_read_one(db, sql, pump):
+    db.superuser().run(f"""
+        create extension postgres_fdw;
+        create server itself foreign data wrapper postgres_fdw options (host '{LOOPBACK}', port '{db.server.port}', dbname '{db.name}');
+        create user mapping for public server itself options (user '{db.user}', password '{db.server.password(db.user)}');
+        create foreign table far (id int, amount int) server itself options (table_name 'copy');
+        create view behind as table far;
+        grant all on far, behind to public""")
+    reads = ["select sum(amount) from far", "table behind", "insert into far table far", "select from far for update"]
+    job = Job.create(sql, ["insert into far table t", *reads], snapshot=True, degree=1).run()
+    assert job.task_states() == {"SUCCEEDED": 1, "FAILED": len(reads)}
+    assert all("public.far lie outside" in job.task(place).error_message for place in range(2, 6))
+    assert sql.value("select count(*) from copy") == 400
 
 
 def test_a_task_may_not_commit_or_change_a_row_that_has_changed_since(sql, pump, work):
