@@ -54,7 +54,7 @@ class Target:
         if self.is_margin:
             return f"{bound} {unit} more than {rival}", f"{value - theirs:+.2f} {self._verdict(value - theirs)}"
         value /= theirs
-        return f"{bound} × {rival}", f"**{value:.2f} ×** {self._verdict(value)}"
+        return f"{bound} × {rival}", f"**{value:.{2 if value >= 0.1 else 4}f} ×** {self._verdict(value)}"
 
     def _verdict(self, value: float) -> str:
         return "met" if self.at_least <= value <= self.at_most else "missed"

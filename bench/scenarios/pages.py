@@ -79,6 +79,9 @@ def measure(lab: Lab) -> Iterator[Row]:
         requests[f"Page: {title} job of {tasks:,} tasks"] = partial(page, f"jobs/{job}")
     for title, query in {
         "pending": "state=pending",
+        "succeeded": "state=succeeded",
+        "pending, with a common text": "state=pending&text=insert",
+        "pending, with a rare text": "state=pending&text=none",
         "of a step": "step=none",
         "with a text": "text=none",
         "longest first": "sort=longest+first",

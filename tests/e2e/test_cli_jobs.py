@@ -10,6 +10,7 @@ from datetime import datetime
 import pytest
 from rig import PROGRAM, Pooler, eventually
 from rig.jobs import Job
+from rig.workload import HOLD
 
 
 def read(db, *arguments, **options):
@@ -111,6 +112,22 @@ def test_show_finds_the_tasks_and_callbacks_in_any_state(db, sql, pump):
     whole.run()
     assert [ids(whole, state) for state in ("failed", "timed_out", "skipped", "pending")] == [[1, 2], [4], [0], []]
     assert ids(stopped, "skipped") == [2]
+
+
+def test_a_search_by_state_finds_what_the_view_shows(db, sql, pump, work):
+    texts = [f"select 1 / {n % 7}" for n in range(1, 60)]
+    ended = Job.create(sql, texts, on_success="select 1", on_fail="select 1").run()
+    canceled = Job.create(sql, texts, degree=0).start()
+    canceled.call("cancel_pjob")
+    work.hold()
+    running = Job.create(sql, [*texts, HOLD, *texts], degree=1, on_success="select 1").start()
+    eventually(lambda: running.task(60).task_state == "RUNNING", "the held task to show")
+    canceled.wait()
+    shown = "select task_id from tpw.view_tpw_task where pjob_id = %s and task_state = %s order by 1 limit 5"
+    for job in ended, canceled, running:
+        for state in "PENDING", "RUNNING", "SUCCEEDED", "FAILED", "SKIPPED", "CANCELED":
+            found = read(db, "show", job.id, "--state", state, "--limit", 5)["tasks"]
+            assert [task["task_id"] for task in found] == sql.column(shown, job.id, state), (job.id, state)
 
 
 def test_an_interrupted_wait_leaves_the_job_and_no_session(db, sql):

@@ -32,7 +32,7 @@ begin
                     grant execute on routine %2$s to %1$s;
                     grant select on %3$s, @schema@.tpw_pump_config, @schema@.job_status, @schema@.own_job_status,
                                     @schema@.own_wait_fault, @schema@.job_summary, @schema@.newest_job,
-                                    @schema@.task_text to %1$s;
+                                    @schema@.task_text, @schema@.task_states to %1$s;
                     grant select on sequence @schema@.bell to %1$s;
                     grant insert (%4$s), select (answer) on @schema@.request to %1$s',
       members, @schema@.routines_in('{api}'),

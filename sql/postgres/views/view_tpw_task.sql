@@ -4,11 +4,10 @@ select t.job_id as pjob_id, t.task_id, coalesce(t.timeout, j.timeout) as command
        t.description as description_, coalesce(r.start_time, o.start_time) as start_time,
        case when r.attempt is null then o.end_time end as end_time,
        case when r.attempt is null then o.error_message end as error_message,
-       case when r.attempt is not null then 'RUNNING'
-            when o.is_final and (o.round = j.round or (o.state = 'SUCCEEDED' and t.task_id > 0)) then o.state
-            when j.outcome in ('CANCELED', 'EXPIRED') then 'CANCELED'
-            when j.outcome is not null or (j.end_time is not null and t.task_id > 0) then 'SKIPPED'
-            else 'PENDING' end as task_state,
+       @schema@.shown_state(
+         t.task_id, r.attempt is not null,
+         case when o.is_final and (o.round = j.round or (o.state = 'SUCCEEDED' and t.task_id > 0)) then o.state end,
+         j.outcome, j.end_time) as task_state,
        t.step, coalesce(r.attempt, o.attempt, 0)::bigint as attempts,
        case when r.attempt is null then o.error_code end as error_code,
        coalesce(o.rows_affected, case when t.settings is not null then

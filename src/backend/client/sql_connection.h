@@ -26,6 +26,8 @@ class SqlConnection {
   [[nodiscard]] virtual bool has_targets() const { return false; }
   /// The view in which tasks are found soonest by their step or text.
   [[nodiscard]] virtual std::string_view task_text_view() const { return "view_tpw_task"; }
+  /// The same for their state.
+  [[nodiscard]] virtual std::string_view task_state_view() const { return "view_tpw_task"; }
   /// A time as whole microseconds since 1970.
   [[nodiscard]] virtual std::string microseconds(std::string_view time) const = 0;
   /// The present time, as the views show times.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/client/conditions.h"
 #include "backend/client/select_rows.h"
@@ -33,26 +34,37 @@ Conditions task_conditions(const SqlConnection& connection, JobId job, const Tas
 }
 
 bool asks_for_more_than_states(const TaskFilter& filter) {
-  return !filter.step.empty() || !filter.target.empty() || !filter.text.empty() || !filter.ids.empty();
+  return !filter.step.empty() || !filter.target.empty() || !filter.text.empty();
 }
 
-/// A FROM and a WHERE clause for the ids that fit. Some states have a view that saves reading the whole job.
-Conditions source_of_ids(const SqlConnection& connection, JobId job, const TaskFilter& filter) {
+/// The view in which tasks with these states are found soonest.
+std::string_view view_for_states(const SqlConnection& connection, const std::vector<std::string>& states) {
   const auto is_failure = [failed = failed_states()](const std::string& state) {
     return std::ranges::count(failed, state) > 0;
   };
+  return std::ranges::all_of(states, is_failure) ? "view_tpw_failure" : connection.task_state_view();
+}
+
+/// A FROM and a WHERE clause for the ids that fit.
+Conditions source_of_ids(const SqlConnection& connection, JobId job, TaskFilter filter) {
   const auto from = [&](std::string_view view, Conditions where) {
     where.sql = fmt::format("from {} {}", connection.view(view), where.sql);
     return where;
   };
-  if (!filter.states.empty() && !asks_for_more_than_states(filter)) {
-    if (filter.states == std::vector<std::string>{"RUNNING"})
-      return from("view_tpw_running", in_page(job, filter));
-    if (std::ranges::all_of(filter.states, is_failure))
-      return from("view_tpw_failure", task_conditions(connection, job, filter));
+  const std::vector<std::string> states = std::exchange(filter.states, {});
+  Conditions by_text = from(connection.task_text_view(), task_conditions(connection, job, filter));
+  if (states.empty()) return by_text;
+
+  const bool is_running = states == std::vector<std::string>{"RUNNING"};
+  Conditions where = in_page(job, filter);
+  if (!is_running) where.add_any({"task_state"}, states);
+  where = from(is_running ? "view_tpw_running" : view_for_states(connection, states), std::move(where));
+  if (asks_for_more_than_states(filter)) {
+    where.sql =
+        fmt::format("from (select task_id {} intersect select task_id {}) fitting", where.sql, by_text.sql);
+    std::ranges::move(by_text.arguments, std::back_inserter(where.arguments));
   }
-  return from(filter.states.empty() ? connection.task_text_view() : "view_tpw_task",
-              task_conditions(connection, job, filter));
+  return where;
 }
 
 std::vector<TaskId> first_ids(SqlConnection& connection, JobId job, const TaskFilter& filter,
@@ -62,6 +74,28 @@ std::vector<TaskId> first_ids(SqlConnection& connection, JobId job, const TaskFi
       connection,
       fmt::format("select task_id {} order by task_id {}{}", source.sql, direction, first_rows(filter.limit)),
       source.arguments);
+}
+
+/// A planner that takes the job for small reads all of it, whatever the limit. The nearest tasks usually
+/// spare it that.
+std::vector<TaskId> ids_after(SqlConnection& connection, JobId job, TaskFilter filter) {
+  constexpr std::int64_t kBeyondAnyId = INT64_MAX / 4;
+  // Tasks in one state mostly lie together, so the texts before the first need not be read.
+  if (!filter.states.empty() && !filter.text.empty()) {
+    const auto first =
+        first_ids(connection, job, {.states = filter.states, .after = filter.after, .limit = 1});
+    if (first.empty()) return {};
+    filter.after = first.front() - 1;
+  }
+  const TaskId last_near =
+      std::min(filter.after.value_or(0), kBeyondAnyId) + 2 * std::min(filter.limit, kBeyondAnyId);
+  filter.before = last_near + 1;
+  std::vector<TaskId> ids = first_ids(connection, job, filter);
+  filter.limit -= std::ssize(ids);
+  filter.after = std::max(last_near, filter.after.value_or(0));
+  filter.before.reset();
+  if (filter.limit > 0) std::ranges::copy(first_ids(connection, job, filter), std::back_inserter(ids));
+  return ids;
 }
 
 /// The views read forwards only, so this looks back in growing strides.
@@ -109,13 +143,14 @@ bool has_steps(SqlConnection& connection, JobId job) {
 std::vector<TaskRow> read_tasks(SqlConnection& connection, JobId job, const TaskFilter& filter) {
   Conditions where = task_conditions(connection, job, filter);
   std::vector<TaskId> ids;
-  if (filter.longest_first || filter.before || !filter.text.empty() ||
-      (!filter.states.empty() && filter.ids.empty())) {
+  if (filter.ids.empty()) {
     ids = filter.longest_first ? longest_ids(connection, job, filter)
           : filter.before      ? ids_before(connection, job, filter)
-                               : first_ids(connection, job, filter);
+                               : ids_after(connection, job, filter);
     if (ids.empty()) return {};
-    where.add(is_one_of("task_id", ids));
+    const auto [first, last] = std::ranges::minmax(ids);
+    const bool has_gaps = last - first >= std::ssize(ids);
+    where.add(has_gaps ? is_one_of("task_id", ids) : fmt::format("task_id between {} and {}", first, last));
   }
   ColumnExpressions expressions;
   if (!connection.has_targets()) expressions["target"] = "null";

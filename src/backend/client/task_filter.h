@@ -13,6 +13,7 @@ struct TaskFilter {
   std::string text;
   /// For the pages on either side: the tasks that are nearest above or below this id.
   std::optional<TaskId> after, before;
+  /// With these, there is no paging and no order by time.
   std::vector<TaskId> ids;
   /// Lists the tasks that have started, by the time of all their attempts, after the first `skipped`.
   bool longest_first = false;

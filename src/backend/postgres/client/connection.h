@@ -39,6 +39,7 @@ class ClientConnection final : public SqlConnection {
   [[nodiscard]] std::string view(std::string_view name) const override;
   [[nodiscard]] bool has_targets() const override { return true; }
   [[nodiscard]] std::string_view task_text_view() const override { return "task_text"; }
+  [[nodiscard]] std::string_view task_state_view() const override { return "task_states"; }
   [[nodiscard]] std::string microseconds(std::string_view time) const override;
   [[nodiscard]] std::string clock() const override { return "now()"; }
   [[nodiscard]] std::string seconds_between(std::string_view start, std::string_view end) const override;
