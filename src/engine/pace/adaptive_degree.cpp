@@ -13,7 +13,7 @@ constexpr double kShortestMeasurementSeconds = 0.06;
 constexpr int kRunTimesInPatience = 4;
 /// A trial with one session halves the throughput, to free a single session at best. Only a long job can
 /// afford that.
-constexpr double kSecondsBeforeOneSession = 5;
+constexpr double kSecondsBeforeOneSession = 15;
 
 DegreeSearch first_search(Start start, int ceiling) {
   return start == Start::Low ? DegreeSearch(std::min(kLowDegree, ceiling), DegreeSearch::Direction::More)
