@@ -9,7 +9,7 @@ class SliceSizer {
  public:
   /// Short enough that a session which meets a locked row hardly notices, and long enough to make the cost of
   /// a transaction small.
-  static constexpr Duration kTarget = std::chrono::milliseconds(40);
+  static constexpr Duration kTarget = std::chrono::milliseconds(30);
 
   [[nodiscard]] SliceSize next() const;
   void learn(const SliceReport& report, Duration elapsed);
