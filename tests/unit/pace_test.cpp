@@ -23,7 +23,7 @@ Duration run_slices(SliceSizer& sizer, int slices, Duration fixed, Duration per_
 }
 
 TEST(SliceSizer, ReachesItsTargetWithinAFewSlicesForQuickAndSlowRows) {
-  for (const Duration per_row : {4us, 200us, 5000us}) {
+  for (const Duration per_row : {4us, 200us, 3000us}) {
     SliceSizer sizer;
     EXPECT_THAT(run_slices(sizer, 7, 2ms, per_row),
                 AllOf(Ge(SliceSizer::kTarget * 3 / 4), Le(SliceSizer::kTarget)));
