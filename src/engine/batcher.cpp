@@ -1,6 +1,7 @@
 #include "engine/batcher.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/scheduler.h"
 
@@ -13,6 +14,9 @@ constexpr std::size_t kMaxBatchBytes = std::size_t{256} << 10;
 constexpr Duration kSmallestShare = std::chrono::microseconds(1200);
 /// Short, because a routine that a task calls may be replaced.
 constexpr Duration kQuickFor = std::chrono::seconds(1);
+constexpr Duration kTrialAfter = kQuickFor * 9 / 10;
+/// The estimate of a task's time may double in this long.
+constexpr Duration kEstimateLasts = std::chrono::milliseconds(100);
 constexpr std::size_t kMaxFingerprints = 4096;
 
 }  // namespace
@@ -77,13 +81,17 @@ class Batcher::Builder {
   std::size_t bytes_ = 0;
 };
 
-void Batcher::fill(Scheduler& scheduler, Slot& slot) const {
+void Batcher::fill(Scheduler& scheduler, Slot& slot) {
   Run& run = slot.current_run();
   const Assignment first = run.first();
   const std::size_t size = size_for(slot.login, first.task(), scheduler.now);
   if (size == 0) return;
+  Pace& pace = paces_.at(key(slot.login, first.task()));
+  if (scheduler.now >= pace.next_trial) {
+    pace.next_trial = TimePoint::max();
+    return;
+  }
   run.mode = StartRun::Mode::Batch;
-  const Pace& pace = pace_of(slot.login, first.task());
   run.batch_kind = pace.kind;
   Builder batch(scheduler, slot, size, static_cast<std::size_t>(kSmallestShare / pace.per_task));
   batch.add_from(first.job);
@@ -94,15 +102,17 @@ void Batcher::learn(const std::string& login, const Run& run, const RunEnded& en
   const std::uint64_t first = key(login, run.first().task());
   if (run.mode != StartRun::Mode::Batch && ended.batch_kind) {
     if (paces_.size() >= kMaxFingerprints) paces_.clear();
-    paces_[first].quick_until = now + kQuickFor;
-    paces_[first].kind = *ended.batch_kind;
+    Pace& renewed = paces_[first];
+    renewed.quick_until = now + kQuickFor;
+    renewed.next_trial = now + kTrialAfter;
+    renewed.kind = *ended.batch_kind;
   }
   const auto pace = paces_.find(first);
   if (run.mode != StartRun::Mode::Batch || pace == paces_.end()) return;
   if (ended.next == RunEnded::Next::NotStarted && ended.committed == 0) {
     paces_.erase(pace);
   } else if (run.settled == 0) {
-    learn_size(pace->second, run.tasks.size(), ended.committed, now - run.started);
+    learn_size(pace->second, run, ended.committed, now);
   }
 }
 
@@ -117,11 +127,14 @@ std::size_t Batcher::size_for(const std::string& login, const Task& task, TimePo
 }
 
 /// Sizes later batches so that few tasks are sent only to come back unstarted.
-void Batcher::learn_size(Pace& pace, std::size_t sent, std::size_t committed, Duration elapsed) {
+void Batcher::learn_size(Pace& pace, const Run& run, std::size_t committed, TimePoint now) {
+  const std::size_t sent = run.tasks.size();
   if (committed > 0) {
     // Follows a faster batch at once and a slower one gradually, since most delay is the machine's.
-    const Duration per_task = std::max(Duration(1), elapsed / static_cast<Duration::rep>(committed));
-    pace.per_task = std::min(per_task, pace.per_task + pace.per_task / 8 + Duration(1));
+    const Duration per_task = (now - run.started) / static_cast<Duration::rep>(committed);
+    const Duration age = std::min(now - std::exchange(pace.measured, now), kQuickFor);
+    const Duration most = pace.per_task + pace.per_task * age.count() / kEstimateLasts.count() + Duration(1);
+    pace.per_task = std::clamp(per_task, Duration(1), most);
   }
   std::size_t& size = pace.batch_size;
   size = std::min(kMaxBatchTasks,

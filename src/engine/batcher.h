@@ -26,7 +26,7 @@ class Batcher {
   }
   /// If the slot's one task is quick, makes its run a batch. More quick tasks join it as long as plenty are
   /// left for the other sessions.
-  void fill(Scheduler& scheduler, Slot& slot) const;
+  void fill(Scheduler& scheduler, Slot& slot);
   void learn(const std::string& login, const Run& run, const RunEnded& ended, TimePoint now);
   /// Such tasks are not quick after all.
   void forget(const std::string& login, const Task& task) { paces_.erase(key(login, task)); }
@@ -36,9 +36,12 @@ class Batcher {
 
   struct Pace {
     TimePoint quick_until{};
+    /// When one task should run in the plain way to renew that, or all that are ready would at its end.
+    TimePoint next_trial = TimePoint::max();
     BatchKind kind = BatchKind::Looped;
     std::size_t batch_size = 8;
     Duration per_task = kQuickTask;
+    TimePoint measured{};
   };
 
   static std::uint64_t key(const std::string& login, const Task& task) {
@@ -50,7 +53,7 @@ class Batcher {
   }
   /// The most tasks in a batch that begins with this one. Zero if it must run in the plain way.
   [[nodiscard]] std::size_t size_for(const std::string& login, const Task& task, TimePoint now) const;
-  static void learn_size(Pace& pace, std::size_t sent, std::size_t committed, Duration elapsed);
+  static void learn_size(Pace& pace, const Run& run, std::size_t committed, TimePoint now);
 
   std::unordered_map<std::uint64_t, Pace> paces_;
 };

@@ -167,5 +167,38 @@ TEST_F(Sharing, TheTasksBehindASlowOneInABatchGoToAnotherSession) {
   EXPECT_TRUE(database.job(job).tasks.at(3).running);
 }
 
+TEST_F(Sharing, AStreamOfQuickJobsTakesFewSessionsHoweverLongItLasts) {
+  submit({}, plain_tasks(1));
+  succeed(0, true);
+  int plain_runs = 0;
+  for (int burst = 0; burst < 300; ++burst) {
+    for (int job = 0; job < 40; ++job) {
+      const JobId id = database.create_job({});
+      database.add_task(id, {});
+      database.start(id);
+    }
+    pass(9ms);
+    ASSERT_LT(runs.size(), 20) << "in burst " << burst;
+    pass(1ms);
+    for (; !runs.empty(); succeed(0, true)) plain_runs += runs.front().mode == StartRun::Mode::Plain ? 1 : 0;
+  }
+  EXPECT_EQ(plain_runs, 3);
+}
+
+TEST_F(Sharing, SlowBatchesInARowDoNotSplitTheNextSmallJob) {
+  const auto sessions_for_a_job = [&](Duration batch_time) {
+    submit({}, plain_tasks(8));
+    const std::size_t sessions = runs.size();
+    pass(batch_time);
+    while (!runs.empty()) succeed(0, true);
+    return sessions;
+  };
+  for (int job = 0; job < 6; ++job) sessions_for_a_job(100us);
+  for (int job = 0; job < 25; ++job) ASSERT_EQ(sessions_for_a_job(2ms), 1);
+  // Tasks that stay slow are spread again.
+  for (int job = 0; job < 15; ++job) sessions_for_a_job(39ms);
+  EXPECT_GE(sessions_for_a_job(39ms), 4);
+}
+
 }  // namespace
 }  // namespace dbparallel
