@@ -1,5 +1,5 @@
 -- Creates a job that is yet to be started.
-create or replace function @schema@.create_job(r @schema@.request) returns bigint
+create or replace function @schema@.create_job(r @schema@.request, caller_oid oid) returns bigint
 language plpgsql as $$
 declare
   id bigint;
@@ -10,8 +10,7 @@ begin
   values (r.caller, 'CREATED', r.context, @schema@.checked_settings(r.settings), r.degree, coalesce(r.priority, 0),
           coalesce(r.stop_on_fail, false), coalesce(r.timeout, 0), coalesce(r.retries, 0), r.user_app, r.user_name,
           r.description, clock_timestamp() + @schema@.setting('EXPIRY_DAY') * interval '1 day', @schema@.current_pjob(),
-          (select k.role_oid from @schema@.known_role k where k.role_key = r.caller),
-          array[row(clock_timestamp(), null, null, 'CREATED', null)::@schema@.log_entry],
+          caller_oid, array[row(clock_timestamp(), null, null, 'CREATED', null)::@schema@.log_entry],
           nullif(r.max_failures, 0), nullif(r.deadline, 'infinity'), nullif(r.snapshot, false), r.duty_cycle)
   returning job_id into id;
   return id;

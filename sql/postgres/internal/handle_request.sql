@@ -6,9 +6,17 @@ set search_path = pg_catalog, pg_temp set enable_seqscan = off set enable_bitmap
 set plan_cache_mode = force_generic_plan as $$
 declare
   in_task boolean := current_setting('dbparallel.task', true) <> '';
+  caller_oid oid := to_regrole(quote_ident(new.caller));
   replay record;
 begin
-  new.caller := @schema@.role_key(new.caller);
+  -- One look serves the usual caller, who has its first name and a grant of its own.
+  perform from @schema@.settled_role r
+  where r.role_key = new.caller and r.role_name = new.caller
+    and exists (select from @schema@.member m where m.role_name = new.caller);
+  if not found then
+    new.caller := @schema@.role_key(new.caller);
+    perform @schema@.check_member(new.caller);
+  end if;
   if new.session_settings <> '{}' then
     new.context := @schema@.checked_settings(new.session_settings) || new.context;
   end if;
@@ -20,18 +28,17 @@ begin
     end if;
   end if;
   if new.action in ('SUBMIT', 'PARALLEL') then
-    new.answer := @schema@.submit_job(new);
+    new.answer := @schema@.submit_job(new, caller_oid);
     if in_task then
       perform @schema@.note_child(new);
     end if;
     new.sqls := null;
     return new;
   end if;
-  perform @schema@.check_member(new.caller);
   perform @schema@.check_arguments(new, new.action in ('ADD_TASKS', 'ADD_CALLBACK', 'REPLACE_TASK', 'SCHEDULE'));
   case new.action
     when 'CREATE' then
-      new.answer := @schema@.create_job(new);
+      new.answer := @schema@.create_job(new, caller_oid);
       if in_task then
         perform @schema@.note_child(new);
       end if;

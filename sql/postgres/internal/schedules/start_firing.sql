@@ -10,7 +10,7 @@ begin
   r.user_app := 'schedule';
   r.description := fired.name;
   r.degree := fired.degree;
-  r.job_id := @schema@.submit_job(r);
+  r.job_id := @schema@.submit_job(r, (select k.role_oid from @schema@.known_role k where k.role_key = r.caller));
   update @schema@.job j
   set (schedule_id, due_time, timeout, retries, deadline)
     = (fired.schedule_id, due, coalesce(fired.timeout, 0), coalesce(fired.retries, 0),
