@@ -6,7 +6,7 @@ from effect group by 1, 2;
 
 create temp table task as
 select pjob_id as job_id, reported.task_id, task_state, attempts, step, error_message, coalesce(effects, 0) as effects,
-       first_at, last_at, first_time,
+       first_at, last_at, first_time, left(dynamic_sql_stmt, 60) as text,
        string_to_array(coalesce(description_, 'SUCCEEDED' || case when dynamic_sql_stmt like '%child of%' then ' CANCELED' else '' end),
                        ' ') as allowed
 from tpw.view_tpw_task reported left join ran on (ran.job_id, ran.task_id) = (pjob_id, reported.task_id)
@@ -39,6 +39,8 @@ select 'effect of an unknown job', job_id, ran::text from ran
 where not exists (select from tpw.view_tpw_pjob where pjob_id = job_id)
 union all
 select 'wrong task state', job_id, task::text from task where task_state <> all (allowed)
+  -- A task that faults hit more than ten times is given up, as docs/tasks.md says.
+  and not (task_state = 'INTERRUPTED' and attempts > 10 and effects = 0)
 union all
 select 'retry not made', job_id, task::text from task where task_state = 'FAILED' and attempts < 2
 union all
