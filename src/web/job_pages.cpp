@@ -52,15 +52,21 @@ std::vector<TaskRow> tasks_with_ids(Client& client, JobId id, const std::vector<
                      : read_excerpts(client, id, {.ids = ids, .limit = std::ssize(ids)});
 }
 
+/// Includes a task that has started since the scene was read, which would otherwise be in neither list.
 std::vector<TaskRow> next_tasks(Client& client, const JobScene& scene) {
-  TaskFilter filter{.states = {"PENDING"}, .limit = kFirstRows};
+  TaskFilter filter{.states = {"PENDING", "RUNNING"}, .limit = kFirstRows + std::ssize(scene.running)};
   // Looking through a large job takes long, and its groups know their next tasks.
   for (const TaskGroup& group : scene.groups) {
     if (is_large(scene.job) && group.next_task && std::ssize(filter.ids) < kFirstRows)
       filter.ids.push_back(*group.next_task);
   }
   if (scene.job.outcome || (is_large(scene.job) && filter.ids.empty())) return {};
-  return read_excerpts(client, scene.job.pjob_id, filter);
+  std::vector<TaskRow> tasks = read_excerpts(client, scene.job.pjob_id, filter);
+  std::erase_if(tasks, [&scene](const TaskRow& task) {
+    return std::ranges::count(scene.running, task.task_id, &TaskRow::task_id) > 0;
+  });
+  tasks.resize(std::min<std::size_t>(tasks.size(), kFirstRows));
+  return tasks;
 }
 
 std::vector<AttemptGroup> attempt_groups(Client& client, const JobScene& scene, Duration slice) {

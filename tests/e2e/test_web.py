@@ -22,6 +22,17 @@ def seconds(task):
     return (task.end_time - task.start_time).total_seconds()
 
 
+def test_a_task_that_starts_while_its_jobs_page_is_read_is_listed_once(web, sql, pump):
+    job = Job.create(sql, ["select pg_sleep(0.1)"] * 10, degree=1).start()
+    unfinished = True
+    while unfinished:
+        page = web.read(f"jobs/{job.id}")
+        listed = [task["task_id"] for task in page["running"] + page["pending"]]
+        # These rows are read last, so what is unfinished in them was so all along.
+        unfinished = {task["task_id"] for task in page["tasks"]["rows"] if task["task_state"] != "SUCCEEDED"}
+        assert unfinished <= set(listed) and len(listed) == len(set(listed))
+
+
 def test_it_listens_on_loopback_and_needs_the_token(web):
     assert web.url.startswith("http://127.0.0.1:")
     assert web.request("GET", "/", Authorization="").status == 200
