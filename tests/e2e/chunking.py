@@ -27,11 +27,14 @@ def assert_cover(sql, chunk_conditions, source="t", wanted="true"):
     assert not wrong, chunk_conditions
 
 
+def has_icu(sql):
+    return sql.value("select count(*) > 0 from pg_collation where collprovider = 'i'")
+
+
 def create_collations(sql):
     """Plain ones stand in on a server that was built without ICU."""
-    has_icu = sql.value("select count(*) > 0 from pg_collation where collprovider = 'i'")
     for name, rules in ("natural_order", "'en-u-kn'"), ("any_case", "'und-u-ks-level2', deterministic = false"):
-        sql.run(f"create collation {name} " + (f"(provider = icu, locale = {rules})" if has_icu else 'from "C"'))
+        sql.run(f"create collation {name} " + (f"(provider = icu, locale = {rules})" if has_icu(sql) else 'from "C"'))
 
 
 def allow_schemas(db):

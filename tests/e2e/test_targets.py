@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import psycopg
 import pytest
+from chunking import has_icu
 from manual import DOCS
 from rig import Job, Proxy, Server, Target, eventually
 from rig.server import TEST_SETTINGS
@@ -279,6 +280,8 @@ def test_chunks_on_a_target_cover_null_keys_that_home_cannot_have(sql, pump, far
 
 @pytest.mark.parametrize("home, key", [("int", "text"), ("text", 'text collate "und-x-icu"')])
 def test_chunks_fail_on_a_target_whose_key_sorts_in_another_way(sql, pump, far, home, key):
+    if "icu" in key and not has_icu(sql):
+        pytest.skip("the server was built without ICU")
     sql.run(ITEMS.format(f"{home} primary key"))
     there = far.connect()
     there.run(ITEMS.format(key))

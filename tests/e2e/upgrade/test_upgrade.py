@@ -42,6 +42,10 @@ def create_roles(db):
 def old(bare_db):
     create_roles(bare_db)
     dump = Path(__file__).with_name("version_1.sql").read_text().replace("recorded_", f"{bare_db.name}_")
+    # The release asked for lz4 only on a server that has it.
+    methods = bare_db.superuser().value("select enumvals from pg_settings where name = 'default_toast_compression'")
+    if "lz4" not in methods:
+        dump = dump.replace("SET COMPRESSION lz4", "SET COMPRESSION default")
     psql = [bare_db.server.tool("psql"), "-Xq", "-vON_ERROR_STOP=1", bare_db.server.url(bare_db.name)]
     subprocess.run(psql, input=dump, text=True, check=True, stdout=subprocess.DEVNULL)
     return bare_db
