@@ -52,7 +52,7 @@ std::vector<TaskRow> tasks_with_ids(Client& client, JobId id, const std::vector<
                      : read_excerpts(client, id, {.ids = ids, .limit = std::ssize(ids)});
 }
 
-/// Includes a task that has started since the scene was read, which would otherwise be in neither list.
+/// Includes a task that has started since `read_running`, which would otherwise be in neither list.
 std::vector<TaskRow> next_tasks(Client& client, const JobScene& scene) {
   TaskFilter filter{.states = {"PENDING", "RUNNING"}, .limit = kFirstRows + std::ssize(scene.running)};
   // Looking through a large job takes long, and its groups know their next tasks.
@@ -111,6 +111,8 @@ Json job_page(Client& client, JobId id) {
   } else {
     read_groups(client, scene);
   }
+  // After the groups, so that a task which is no longer their next one is found running.
+  read_running(client, scene);
   const TaskList list(client, scene);
   const std::vector<LogRow> log = client.log(id);
   Json page = job_header(scene);
@@ -131,6 +133,7 @@ Json job_page(Client& client, JobId id) {
 
 Json tasks_page(Client& client, JobId id, TaskFilter filter) {
   JobScene scene = read_scene(client, id);
+  read_running(client, scene);
   filter.limit = kPageRows + 1;
   const std::vector<TaskRow> tasks = read_excerpts(client, id, filter);
   // A small job's steps are worth reading just to offer them in the filter.
@@ -143,6 +146,7 @@ Json tasks_page(Client& client, JobId id, TaskFilter filter) {
 
 Json task_page(Client& client, JobId id, TaskId task) {
   JobScene scene = read_scene(client, id);
+  read_running(client, scene);
   const std::vector<TaskRow> found = client.tasks(id, {.ids = {task}});
   if (found.empty()) throw Error(Error::Kind::Usage, fmt::format("Job {} has no task {}.", id, task));
   if (may_wait_for_step(found.front())) read_groups(client, scene);

@@ -23,9 +23,13 @@ void find_unknown_tasks(Client& client, const std::vector<std::int64_t>& session
 }  // namespace
 
 JobScene read_scene(Client& client, JobId id) {
-  JobScene scene{.service = read_service(client), .job = client.job(id)};
-  if (scene.job.outcome) return scene;
+  return {.service = read_service(client), .job = client.job(id)};
+}
 
+void read_running(Client& client, JobScene& scene) {
+  if (scene.job.outcome) return;
+
+  const JobId id = scene.job.pjob_id;
   scene.running = read_excerpts(client, id, {.states = {"RUNNING"}, .limit = kMaxRunningRows});
   std::vector<std::int64_t> sessions;
   for (const TaskRow& task : scene.running) {
@@ -36,7 +40,6 @@ JobScene read_scene(Client& client, JobId id) {
   if (!scene.running.empty() && !scene.service.has_live_pump()) find_unknown_tasks(client, sessions, scene);
   if (!scene.blocked.empty() || scene.job.note)
     scene.running_elsewhere = read_running_elsewhere(client.connection(), id);
-  return scene;
 }
 
 void read_groups(Client& client, JobScene& scene) {

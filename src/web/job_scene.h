@@ -16,6 +16,7 @@ struct JobScene {
   JobRow job;
   /// Empty until `read_groups`, since they cost as much as the job is large. Those that are done come last.
   std::vector<TaskGroup> groups;
+  /// This and the rest are empty until `read_running`.
   std::vector<TaskRow> running;
   std::vector<BlockedSession> blocked;
   /// Read only if this job may be waiting for one of them.
@@ -27,6 +28,7 @@ struct JobScene {
 };
 
 JobScene read_scene(Client& client, JobId id);
+void read_running(Client& client, JobScene& scene);
 void read_groups(Client& client, JobScene& scene);
 /// Reads only an excerpt of each task's SQL.
 std::vector<TaskRow> read_excerpts(Client& client, JobId id, TaskFilter filter);

@@ -33,6 +33,16 @@ def test_a_task_that_starts_while_its_jobs_page_is_read_is_listed_once(web, sql,
         assert unfinished <= set(listed) and len(listed) == len(set(listed))
 
 
+def test_a_large_jobs_page_skips_no_task_that_starts_while_it_is_read(web, sql, pump):
+    job = Job.create(sql, ["select pg_sleep(0.1)"] * 1001, degree=1).start()
+    last = 0
+    while last < 20:
+        page = web.read(f"jobs/{job.id}")
+        listed = {task["task_id"] for task in page["running"] + page["pending"]}
+        last = max(listed, default=0)
+        assert all(task["task_state"] == "SUCCEEDED" or task["task_id"] in listed for task in page["tasks"]["rows"][:last])
+
+
 def test_it_listens_on_loopback_and_needs_the_token(web):
     assert web.url.startswith("http://127.0.0.1:")
     assert web.request("GET", "/", Authorization="").status == 200
