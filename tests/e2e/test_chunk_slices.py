@@ -45,6 +45,7 @@ def test_only_a_loop_that_may_write_and_has_an_index_and_no_size_is_sliced(sql):
     assert not is_sliced(f"do $$ begin {HIT}; commit; end $$", check_rows=False)
 
 
+@pytest.mark.alone
 def test_slices_follow_a_change_of_pace_and_add_up_to_their_task(sql, pump):
     create(sql, 64_000)
     sql.run(PAUSE)
@@ -53,10 +54,9 @@ def test_slices_follow_a_change_of_pace_and_add_up_to_their_task(sql, pump):
     job.run().assert_succeeded()
     assert_each_row_once(sql)
     assert max(transaction_sizes(sql)) > 500
-    # A slice that runs into the slow rows is rolled back. About 15 of them fit the next ones, or more on a busy
-    # machine, where a slice's fixed cost raises its target.
+    # A slice that runs into the slow rows is rolled back at 0.3 s.
     sizes = transaction_sizes(sql, slow)
-    assert max(sizes) <= 200 and sizes[len(sizes) // 2] <= 50
+    assert max(sizes) <= 200 and sizes[len(sizes) // 2] <= 20
     assert [task.rows_affected for task in job.tasks()] == [4000] * 16
     assert (job.view().rows_done, job.view().seconds_left) == (64_000, None) and job.view().rows_per_second > 0
 
