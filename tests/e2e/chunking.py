@@ -33,8 +33,9 @@ def has_icu(sql):
 
 def create_collations(sql):
     """Plain ones stand in on a server that was built without ICU."""
+    with_icu = has_icu(sql)
     for name, rules in ("natural_order", "'en-u-kn'"), ("any_case", "'und-u-ks-level2', deterministic = false"):
-        sql.run(f"create collation {name} " + (f"(provider = icu, locale = {rules})" if has_icu(sql) else 'from "C"'))
+        sql.run(f"create collation {name} " + (f"(provider = icu, locale = {rules})" if with_icu else 'from "C"'))
 
 
 def allow_schemas(db):
