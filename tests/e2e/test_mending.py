@@ -86,6 +86,20 @@ def test_a_resumed_parent_carries_on_with_its_child(sql, pump, work, way, resume
 
 
 @pytest.mark.parametrize("way", PARENTS)
+def test_a_resumed_parent_carries_on_with_a_child_whose_state_changes_as_it_takes_it_back(db, sql, pump, work, way):
+    sql.run("create table mended ()")
+    parent = Job.create(sql, [PARENTS[way]]).run()
+    sql.run("insert into mended default values")
+    other = db.connect()
+    with other.transaction():
+        child_of(other, parent).call("resume_pjob")
+        parent.call("resume_pjob")
+        eventually(lambda: sql.value("select count(*) from pg_locks where locktype = 'transactionid' and not granted"))
+    parent.wait().assert_succeeded()
+    assert work.effects() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("way", PARENTS)
 def test_a_parent_that_would_make_another_child_fails_until_that_child_is_mended(sql, pump, work, way):
     parent = Job.create(sql, [PARENTS[way]]).run()
     parent.call("replace_task", 1, PARENTS[way].replace(CHILD, quoted(tasks(2))))

@@ -35,7 +35,8 @@ begin
   end if;
 
   perform @schema@.check_arguments(r, false);
-  ended_as := (@schema@.find_job(r, true)).outcome;
+  -- Held, so that the child cannot end or be resumed between this look and what follows from it.
+  ended_as := (@schema@.hold_job(@schema@.find_job(r, true))).outcome;
   if r.action = 'ADD_TASKS' then
     if not @schema@.has_texts(r.job_id, replayed, r.sqls) then
       perform @schema@.refuse_other_tasks(r.job_id);
