@@ -128,6 +128,8 @@ struct RunEnded {
   bool stops_loop = false;
   /// After a slice that committed or overran.
   std::optional<SliceReport> slice;
+  /// What a batch's tasks took without its checks and its round trip. Not above zero if that is unknown.
+  Duration server_time{};
 };
 
 /// The server no longer has the session, so its work has stopped and its locks are free.

@@ -112,7 +112,7 @@ void Batcher::learn(const std::string& login, const Run& run, const RunEnded& en
   if (ended.next == RunEnded::Next::NotStarted && ended.committed == 0) {
     paces_.erase(pace);
   } else if (run.settled == 0) {
-    learn_size(pace->second, run, ended.committed, now);
+    learn_size(pace->second, run, ended, now);
   }
 }
 
@@ -127,11 +127,14 @@ std::size_t Batcher::size_for(const std::string& login, const Task& task, TimePo
 }
 
 /// Sizes later batches so that few tasks are sent only to come back unstarted.
-void Batcher::learn_size(Pace& pace, const Run& run, std::size_t committed, TimePoint now) {
+void Batcher::learn_size(Pace& pace, const Run& run, const RunEnded& ended, TimePoint now) {
+  const std::size_t committed = ended.committed;
   const std::size_t sent = run.tasks.size();
   if (committed > 0) {
+    // The whole run's time makes the tasks of a small batch seem slow, which keeps batches small.
+    const Duration time = ended.server_time > Duration::zero() ? ended.server_time : now - run.started;
     // Follows a faster batch at once and a slower one gradually, since most delay is the machine's.
-    const Duration per_task = (now - run.started) / static_cast<Duration::rep>(committed);
+    const Duration per_task = time / static_cast<Duration::rep>(committed);
     const Duration age = std::min(now - std::exchange(pace.measured, now), kQuickFor);
     const Duration most = pace.per_task + pace.per_task * age.count() / kEstimateLasts.count() + Duration(1);
     pace.per_task = std::clamp(per_task, Duration(1), most);

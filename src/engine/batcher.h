@@ -53,7 +53,7 @@ class Batcher {
   }
   /// The most tasks in a batch that begins with this one. Zero if it must run in the plain way.
   [[nodiscard]] std::size_t size_for(const std::string& login, const Task& task, TimePoint now) const;
-  static void learn_size(Pace& pace, const Run& run, std::size_t committed, TimePoint now);
+  static void learn_size(Pace& pace, const Run& run, const RunEnded& ended, TimePoint now);
 
   std::unordered_map<std::uint64_t, Pace> paces_;
 };

@@ -1,12 +1,12 @@
--- Runs quick tasks in turn, each in a transaction with its outcome, and says how many committed. If batch_obstacle
--- has an answer below 0, it runs none and says that. After an error, the pump sends the same parsed call with no texts,
--- which does what end_batch does.
+-- Runs quick tasks in turn, each in a transaction with its outcome, and says how many committed and how long they took.
+-- If batch_obstacle has an answer below 0, it runs none and says that. After an error, the pump sends the same parsed call
+-- with no texts, which does what end_batch does.
 -- The pump calls it as the tasks' own login. A label is the value of dbparallel.task.
 create or replace procedure @schema@.run_batch(
   jobs bigint[], tasks bigint[], attempts int[], labels text[], sqls text[], returns_rows boolean[], counts_rows boolean[],
   setting_names text[], setting_values text[], known_session text, known_catalog text,
   skip_flush boolean, has_deferred_triggers boolean, has_dblink boolean, reaches_other_servers boolean,
-  budget interval, quick interval, max_result_bytes int, inout committed int)
+  budget interval, quick interval, max_result_bytes int, inout committed int, inout microseconds bigint)
 language plpgsql as $$
 -- The linter cannot know a query's columns.
 -- @plpgsql_check_options: other_warnings = off
@@ -106,4 +106,5 @@ begin
     commit;
   end loop;
   committed := pg_catalog.cardinality(sqls);
+  microseconds := pg_catalog.date_part('epoch', pg_catalog.clock_timestamp() - start) * 1000000;
 end $$;

@@ -39,7 +39,7 @@ std::string LoopedBatch::call_statement() const {
   const CatalogFindings& catalog = context_.catalog;
   return fmt::format(
       "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, {}, {}, {}, {}, '{} us', '{} us', {}, "
-      "0)",
+      "0, 0)",
       context_.schema, may_skip_flush(), catalog.has_deferred_triggers, catalog.has_dblink,
       reaches_other_servers(context_), kBatchBudget.count(), kQuickTask.count(), kMaxResultBytes);
 }
@@ -61,7 +61,9 @@ Action LoopedBatch::proceed(Reply reply) {
     failure_ = std::move(reply);
     return Send{.sql = call_statement(), .arguments = count_arguments()};
   }
-  if (!meets_obstacle(answer)) ended_.committed = static_cast<std::size_t>(answer);
+  if (meets_obstacle(answer)) return ended_;
+  ended_.committed = static_cast<std::size_t>(answer);
+  ended_.server_time = std::chrono::microseconds(to_number(reply.rows.at(0).at(1)));
   return ended_;
 }
 
