@@ -47,7 +47,7 @@ SELECT = Workload(
     evidence="select last_value from reads where is_called",
 )
 LARGE = Workload("100 KB statements", f"insert into sink values (:n, md5('{'0123456789' * 10_000}'))")
-PIPELINED = Workload("tasks that begin with SET TRANSACTION", f"set transaction isolation level repeatable read; {INSERT.template}")
+ISOLATED = Workload("tasks that begin with SET TRANSACTION", f"set transaction isolation level repeatable read; {INSERT.template}")
 UNBATCHED = Workload("tasks that no batch can run", f"{INSERT.template}; reset work_mem")
 LOCKING = Workload("tasks that begin with LOCK", "lock sink in row exclusive mode; insert into sink values (:n)")
 COMMITTING = Workload("calls that commit by themselves", "call put_and_commit(:n)")

@@ -6,7 +6,7 @@ from bench.contenders.field import DURABLE_PEERS, QUEUES, compare_rates, line_up
 from bench.contenders.pgbench import PGBENCH
 from bench.figures import Row, Target
 from bench.lab import Lab
-from bench.workloads import COMMITTING, FAILING, LARGE, LOCKING, PIPELINED, SELECT, UNBATCHED
+from bench.workloads import COMMITTING, FAILING, ISOLATED, LARGE, LOCKING, SELECT, UNBATCHED
 
 
 def measure(lab: Lab) -> Iterator[Row]:
@@ -15,5 +15,5 @@ def measure(lab: Lab) -> Iterator[Row]:
     yield compare_rates(field, LARGE, 400, Target(at_least=2, rivals=QUEUES))
     # pgbench stops at the first error.
     field.pop(PGBENCH, None)
-    for workload in FAILING, LOCKING, PIPELINED, UNBATCHED, COMMITTING:
+    for workload in FAILING, LOCKING, ISOLATED, UNBATCHED, COMMITTING:
         yield compare_rates(field, workload, 4000, Target(at_least=1.5, rivals=QUEUES))

@@ -108,6 +108,25 @@ def test_a_task_that_begins_with_set_transaction_keeps_its_level_and_passes_on_n
     assert rows == [("repeatable read", "off"), ("read committed", "off")] * 100
 
 
+def test_tasks_in_one_procedure_each_have_their_own_isolation_level_also_after_a_failure(sql, pump):
+    sql.run("create table log (n int, level text, usual text, together bool)")
+    note = (
+        "insert into log select {0} + 0 / ({0} % 7), current_setting('trans' || 'action_isolation'), "
+        f"current_setting('default_trans' || 'action_isolation'), {SEEN} like '%run_batch%'"
+    )
+    forms = {
+        "serializable": "begin isolation level serializable; {}; commit",
+        "repeatable read": "set transaction isolation level repeatable read; {}",
+        "read committed": "{}",
+    }
+    levels = {n: list(forms)[n % 3] for n in TAGS}
+    job = Job.create(sql, [forms[level].format(note.format(n)) for n, level in levels.items()], degree=1).run()
+    assert states(job) == {n: "FAILED" for n in TAGS if n % 7 == 0}
+    expected = [(n, level, "read committed") for n, level in levels.items() if n % 7]
+    assert sql.rows("select n, level, usual from log order by n") == expected
+    assert set(sql.column("select level from log where together")) == set(forms)
+
+
 def test_each_of_many_failures_in_a_row_is_its_own_tasks_and_frees_its_locks(sql, pump):
     sql.run("create table log (n int, locks bigint)")
     text = (

@@ -55,6 +55,7 @@ KINDS = [
     "lock pairs; insert into pairs values ({k}); select loud({n}), now() = now() as same, array[{n}] as list",
     "begin isolation level repeatable read; insert into items values ({k}); commit",
     "set transaction isolation level serializable; insert into items values ({k}); show transaction_isolation",
+    "set transaction isolation level repeatable read; insert into trail values ({n}, current_setting('transaction_isolation'))",
     "set local statement_timeout = '9s'; insert into items values ({k}); show statement_timeout",
     "begin; savepoint a; insert into items values ({k}); release a; commit",
     "select loud(g) as g from generate_series({n}, {n} + {k} % 40) g",

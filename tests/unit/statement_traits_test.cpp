@@ -84,9 +84,27 @@ TEST(Traits, OnlyWhatRunsAlikeInsideAProcedureFitsABatch) {
     EXPECT_TRUE(read_text(sql).fits_procedure) << sql;
   for (const char* sql :
        {"copy t from stdin", "SET Statement_Timeout = 1", "set transaction read only", "select pg_sleep(0)",
-        "begin isolation level serializable; delete from t; commit", "delete from t; call p()",
+        "begin isolation level serializable read only; table t; commit", "delete from t; call p()",
         "with a as (delete from t) select 1 into u", "select Statement_Timestamp()",
         "select run('select current_query()')", "select pg_notify('a', 'b')"}) {
+    EXPECT_FALSE(read_text(sql).fits_procedure) << sql;
+  }
+}
+
+TEST(Traits, AnIsolationLevelFitsAProcedureIfNoOtherModeComesWithIt) {
+  for (const auto& [sql, level] :
+       {std::pair{"BEGIN ISOLATION LEVEL SERIALIZABLE; delete from t; commit", "serializable"},
+        {"set transaction isolation level repeatable read; delete from t", "repeatable read"},
+        {"start transaction isolation level read committed; delete from t; end", "read committed"}}) {
+    EXPECT_TRUE(read_text(sql).fits_procedure) << sql;
+    EXPECT_EQ(read_text(sql).isolation, level);
+  }
+  for (const char* sql :
+       {"set transaction isolation level serializable, deferrable; delete from t",
+        "set transaction isolation level serializable, isolation level read committed; delete from t",
+        "set transaction isolation level serializable; set transaction read write; delete from t",
+        "begin isolation level serializable; set transaction isolation level read committed; table t; end",
+        "delete from t; set transaction isolation level serializable"}) {
     EXPECT_FALSE(read_text(sql).fits_procedure) << sql;
   }
 }

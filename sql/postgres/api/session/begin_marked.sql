@@ -8,6 +8,7 @@ begin
   -- The first task always starts, so that a slow server makes headway. The clock may step back.
   elsif place > 1 and pg_catalog.date_part('epoch', pg_catalog.clock_timestamp()) - batch.start not between 0 and batch.budget then
     perform @schema@.end_mark(batch.session_started, false);
+    raise info using errcode = 'DP015';
     return null;
   end if;
   return case when pg_catalog.set_config('dbparallel.task', pg_catalog.concat(batch.jobs[place], '/', batch.tasks[place]), false) is not null

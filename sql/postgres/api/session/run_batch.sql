@@ -3,8 +3,8 @@
 -- with no texts, which does what end_batch does.
 -- The pump calls it as the tasks' own login. A label is the value of dbparallel.task.
 create or replace procedure @schema@.run_batch(
-  jobs bigint[], tasks bigint[], attempts int[], labels text[], sqls text[], returns_rows boolean[], counts_rows boolean[],
-  setting_names text[], setting_values text[], known_session text, known_catalog text,
+  jobs bigint[], tasks bigint[], attempts int[], labels text[], sqls text[], isolation_levels text[],
+  returns_rows boolean[], counts_rows boolean[], setting_names text[], setting_values text[], known_session text, known_catalog text,
   skip_flush boolean, has_deferred_triggers boolean, has_dblink boolean, reaches_other_servers boolean,
   budget interval, quick interval, max_result_bytes int, inout committed int, inout microseconds bigint)
 language plpgsql as $$
@@ -49,6 +49,12 @@ begin
       result json;
       is_cut boolean;
     begin
+      if isolation_levels[i] <> '' then
+        -- This transaction has a snapshot, so only the next one can have that level.
+        perform pg_catalog.set_config('default_transaction_isolation', isolation_levels[i], false);
+        commit;
+        reset default_transaction_isolation;
+      end if;
       foreach setting in array settings_to_set loop
         -- An expression costs less than PERFORM.
         continue when pg_catalog.set_config(setting_names[setting], setting_values[setting], true) is not null;

@@ -15,17 +15,22 @@ Action LoopedBatch::begin(TimePoint now) {
   has_sent_task_ = true;
   std::vector<std::string> labels;
   std::vector<std::string> bodies;
+  std::vector<std::string_view> levels;
   labels.reserve(tasks_.size());
   bodies.reserve(tasks_.size());
   for (const auto& task : tasks_) {
-    const std::string_view body =
-        task->traits.has_own_begin ? read_text(task->sql).body : std::string_view(task->sql);
+    const bool may_shape_transaction = task->traits.has_own_begin || sets_transaction(task->sql);
+    const TextReading text = may_shape_transaction ? read_text(task->sql) : TextReading{.body = task->sql};
     labels.push_back(label_of(task->key));
-    bodies.push_back(fmt::format("{}{}", body, place_comment(labels.size())));
+    bodies.push_back(fmt::format("{}{}", text.body, place_comment(labels.size())));
+    if (text.isolation.empty()) continue;
+    levels.resize(labels.size());
+    levels.back() = text.isolation;
   }
   Send call{.sql = call_statement(), .arguments = keys()};
   call.arguments.push_back(texts_of(labels, std::identity()));
   call.arguments.push_back(texts_of(bodies, std::identity()));
+  call.arguments.push_back(text_array(levels));
   call.arguments.push_back(array_of(tasks_, [](const auto& task) { return task->traits.returns_rows; }));
   call.arguments.push_back(array_of(tasks_, [](const auto& task) { return task->traits.counts_rows; }));
   std::ranges::move(opening_arguments(now), std::back_inserter(call.arguments));
@@ -38,14 +43,14 @@ Action LoopedBatch::begin(TimePoint now) {
 std::string LoopedBatch::call_statement() const {
   const CatalogFindings& catalog = context_.catalog;
   return fmt::format(
-      "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, {}, {}, {}, {}, '{} us', '{} us', {}, "
+      "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, {}, {}, {}, {}, '{} us', '{} us', {}, "
       "0, 0)",
       context_.schema, may_skip_flush(), catalog.has_deferred_triggers, catalog.has_dblink,
       reaches_other_servers(context_), kBatchBudget.count(), kQuickTask.count(), kMaxResultBytes);
 }
 
 std::vector<Argument> LoopedBatch::count_arguments() const {
-  constexpr std::size_t kArguments = 11;
+  constexpr std::size_t kArguments = 12;
   std::vector<Argument> arguments = keys();
   arguments.resize(kArguments, {"{}"});
   return arguments;

@@ -13,6 +13,7 @@ namespace dbparallel::postgres {
 namespace {
 
 constexpr std::string_view kBlockBegan = "DP013";
+constexpr std::string_view kTimeIsUp = "DP015";
 
 }  // namespace
 
@@ -28,6 +29,10 @@ Action MarkedBatch::begin(TimePoint now) {
 
 Action MarkedBatch::proceed(Reply reply) {
   if (step_ == Step::Count) return after_count(reply);
+  if (step_ == Step::Block && !reply.error && !ends_early_) {
+    ended_.committed = tasks_.size();
+    return ended_;
+  }
   if (step_ == Step::Block) {
     step_ = Step::Count;
     error_ = std::move(reply.error);
@@ -47,6 +52,7 @@ Action MarkedBatch::proceed(Reply reply) {
 }
 
 void MarkedBatch::hear(const Notice& notice) {
+  ends_early_ = ends_early_ || notice.code == kTimeIsUp;
   if (has_begun_) BatchRun::hear(notice);
   has_begun_ = has_begun_ || notice.code == kBlockBegan;
 }

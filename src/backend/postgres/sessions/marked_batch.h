@@ -25,6 +25,8 @@ class MarkedBatch final : public BatchRun {
   Step step_ = Step::Open;
   /// Until then an error is no task's. One bad text keeps the whole block from compiling.
   bool has_begun_ = false;
+  /// The block has said that its time is up, so the session must count what has committed.
+  bool ends_early_ = false;
   std::optional<TaskError> error_;
 };
 

@@ -122,11 +122,21 @@ void read_block(Lexer& lexer, CodeReading& reading) {
 }
 
 bool runs_alike_in_pipeline(std::string_view statement) {
-  if (begins_with(statement, {"set"})) return !boost::icontains(statement, "transaction");
+  if (begins_with(statement, {"set"})) return !mentions_any(statement, {"transaction"});
   return !may_refuse_transaction(statement) &&
          begins_with(statement,
                      {"call", "do", "lock", "notify", "create", "alter", "drop", "truncate", "analyze",
                       "comment", "grant", "revoke", "refresh", "explain", "show", "savepoint", "release"});
+}
+
+/// The level, if the BEGIN or SET TRANSACTION chooses that and nothing else.
+std::string_view sole_isolation_level(std::string_view statement) {
+  if (has_word(statement, {"only", "write", "deferrable", "snapshot", "uncommitted"})) return {};
+  const bool is_repeatable = has_word(statement, {"repeatable"});
+  const bool is_committed = has_word(statement, {"committed"});
+  if (has_word(statement, {"serializable"})) return is_repeatable || is_committed ? "" : "serializable";
+  if (is_repeatable == is_committed) return {};
+  return is_repeatable ? "repeatable read" : "read committed";
 }
 
 void read_statement(std::string_view statement, TextReading& reading) {
@@ -208,7 +218,9 @@ TextReading read_text(std::string_view sql) {
     reading.begin = statements.front();
     statements = {statements.begin() + 1, statements.end() - 1};
     reading.body = {statements.front().begin(), statements.back().end()};
-    reading.fits_procedure = !has_word(reading.begin, {"isolation", "read", "deferrable"});
+    reading.isolation = sole_isolation_level(reading.begin);
+    reading.fits_procedure =
+        !reading.isolation.empty() || !has_word(reading.begin, {"isolation", "read", "deferrable"});
     add_to_fingerprint(reading.begin, false, reading);
   }
   reading.statements = statements.size();
@@ -216,8 +228,13 @@ TextReading read_text(std::string_view sql) {
       static_cast<std::size_t>(std::ranges::find_if_not(statements, sets_transaction) - statements.begin());
   for (std::size_t index = 0; index < statements.size(); ++index) {
     read_statement(statements[index], reading);
+    if (index >= reading.transaction_settings) continue;
     // A pipeline sends those with its BEGIN.
-    if (index < reading.transaction_settings) reading.fits_pipeline = index + 1 < statements.size();
+    reading.fits_pipeline = index + 1 < statements.size();
+    if (index > 0 || !reading.begin.empty()) continue;
+    // A procedure can begin the transaction at this level, which the statement then only repeats.
+    reading.isolation = sole_isolation_level(statements[index]);
+    reading.fits_procedure = !reading.isolation.empty();
   }
   if (!reading.code.calls.empty() && std::ranges::any_of(statements, defines_committing_procedure))
     reading.code.commits = true;
@@ -284,8 +301,7 @@ TaskTraits traits_of(const Task& task) {
 
 bool setting_fits_batch(std::string_view text) {
   // These are read as a transaction or a statement begins.
-  return std::ranges::none_of(std::array{"transaction", "statement_timeout"},
-                              [text](const char* name) { return boost::icontains(text, name); });
+  return !mentions_any(text, {"transaction", "statement_timeout"});
 }
 
 const std::string* setting_of(const Task& task, std::string_view name) {

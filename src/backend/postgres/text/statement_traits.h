@@ -53,6 +53,8 @@ struct TextReading {
   std::string_view begin;
   /// The text, or what lies between that BEGIN and COMMIT.
   std::string_view body;
+  /// The isolation level, if its first statement chooses that and no other mode.
+  std::string_view isolation;
   /// Of its CALL and DO statements.
   CodeReading code;
   /// It has a COMMIT or the like among its own statements, which no transaction around it could stop.
