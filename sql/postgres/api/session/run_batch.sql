@@ -15,6 +15,7 @@ declare
   deadline timestamptz;
   login name := session_user;
   settings_to_set int[];
+  needs_set_up boolean;
   setting int;
   began timestamptz;
   query refcursor := 'dbparallel_rows'::refcursor;
@@ -32,6 +33,7 @@ begin
     return;
   end if;
   settings_to_set := @schema@.settings_to_set(setting_names, setting_values);
+  needs_set_up := settings_to_set <> '{}' or isolation_levels <> '{}';
   skip_flush := skip_flush and @schema@.may_skip_flush();
   start := pg_catalog.clock_timestamp();
   deadline := start + budget;
@@ -49,23 +51,28 @@ begin
       result json;
       is_cut boolean;
     begin
-      if isolation_levels[i] <> '' then
-        -- This transaction has a snapshot, so only the next one can have that level.
-        perform pg_catalog.set_config('default_transaction_isolation', isolation_levels[i], false);
-        commit;
-        reset default_transaction_isolation;
+      if needs_set_up then
+        if isolation_levels[i] <> '' then
+          -- This transaction has a snapshot, so only the next one can have that level.
+          perform pg_catalog.set_config('default_transaction_isolation', isolation_levels[i], false);
+          commit;
+          reset default_transaction_isolation;
+        end if;
+        foreach setting in array settings_to_set loop
+          -- An expression costs less than PERFORM.
+          continue when pg_catalog.set_config(setting_names[setting], setting_values[setting], true) is not null;
+        end loop;
       end if;
-      foreach setting in array settings_to_set loop
-        -- An expression costs less than PERFORM.
-        continue when pg_catalog.set_config(setting_names[setting], setting_values[setting], true) is not null;
-      end loop;
       began := case when pg_catalog.set_config('dbparallel.task', labels[i], true) is not null then pg_catalog.clock_timestamp() end;
 
       -- The clock may step back.
-      if began not between start and deadline and i > 1 then
+      if began not between start and deadline then
         committed := i - 1;
-        return;
-      elsif returns_rows[i] then
+        if committed > 0 then
+          return;
+        end if;
+      end if;
+      if returns_rows[i] then
         open query no scroll for execute sqls[i];
         -- A notice's context tells the pump whose it is, and a FOR loop would show no text there.
         next_row := pg_catalog.concat(E'fetch dbparallel_rows\n-- dbparallel ', i);

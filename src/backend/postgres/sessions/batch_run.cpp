@@ -65,28 +65,21 @@ std::string BatchRun::key_literals() const {
 }
 
 std::vector<Argument> BatchRun::opening_arguments(TimePoint now) {
-  const CatalogFindings& catalog = context_.catalog;
-  const auto was_checked = [&](const auto& task) { return catalog.were_just_checked(*task, now); };
-  checks_catalog_ = !std::ranges::all_of(tasks_, was_checked);
-  if (checks_catalog_ || context_.stamp_checked < catalog.last_check()) check_time_ = now;
+  const auto last_read = std::ranges::max_element(tasks_, {}, &Task::read_at);
+  check_ = context_.catalog.checks.claim(context_.session_stamp, (*last_read)->read_at, now);
   const SessionSettings settings = settings_to_apply(*tasks_.front());
   return {texts_of(settings, &SessionSettings::value_type::first),
           texts_of(settings, &SessionSettings::value_type::second),
-          {check_time_ ? context_.session_stamp : ""},
-          {checks_catalog_ ? catalog.stamp : ""}};
+          {check_.session_stamp},
+          {check_.of_catalog ? context_.catalog.stamp : ""}};
 }
 
 bool BatchRun::meets_obstacle(std::int64_t answer) {
   ended_.retire_session = answer == kSessionOutOfDate;
   if (answer == kCatalogChanged) context_.catalog.expire();
+  if (answer == kSessionOutOfDate) context_.catalog.checks.forget();
   if (answer >= 0) note_checks_passed();
   return answer < 0;
-}
-
-void BatchRun::note_checks_passed() {
-  if (!check_time_) return;
-  context_.stamp_checked = *check_time_;
-  if (checks_catalog_) context_.catalog.note_check(*check_time_);
 }
 
 bool BatchRun::may_skip_flush() const {

@@ -37,7 +37,7 @@ class BatchRun : public Protocol {
   std::vector<Argument> opening_arguments(TimePoint now);
   /// Takes that function's answer. Returns whether it keeps the batch from running.
   bool meets_obstacle(std::int64_t answer);
-  void note_checks_passed();
+  void note_checks_passed() { context_.catalog.checks.note_passed(check_); }
   /// Whether a quick task's commit need not wait for the disk, as far as the pump knows.
   [[nodiscard]] bool may_skip_flush() const;
   /// The comment by which `hear` knows a task, since the server repeats the text in a notice's context.
@@ -63,9 +63,7 @@ class BatchRun : public Protocol {
   Action check_procedures();
 
   Phase phase_ = Phase::Start;
-  /// When the batch was sent, if it checks the session.
-  std::optional<TimePoint> check_time_;
-  bool checks_catalog_ = false;
+  BatchChecks::Check check_;
   ProcedureCheck procedures_;
 };
 

@@ -10,15 +10,10 @@ namespace dbparallel::postgres {
 namespace {
 
 constexpr Duration kFindingsLast = std::chrono::milliseconds(100);
-constexpr Duration kCheckLasts = std::chrono::milliseconds(5);
 /// Tasks that change the catalog spend at most one part in so many on inspecting it.
 constexpr int kInspectionShare = 10;
 
 }  // namespace
-
-bool CatalogFindings::were_just_checked(const Task& task, TimePoint now) const {
-  return task.read_at < last_check_ && now < last_check_ + kCheckLasts;
-}
 
 Send CatalogFindings::query(const std::string& schema) const {
   return {.sql = fmt::format("select * from {}.inspect_catalog({})", schema, literal(stamp))};

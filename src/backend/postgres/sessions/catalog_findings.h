@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "backend/postgres/sessions/batch_checks.h"
 #include "backend/postgres/sessions/protocol.h"
 
 namespace dbparallel::postgres {
@@ -16,21 +17,16 @@ class CatalogFindings {
   bool allows_skipping_flush = false;
   bool has_deferred_triggers = false;
   bool has_dblink = false;
+  BatchChecks checks;
 
   /// Whether they were confirmed a moment ago, and for this job or a later one.
   [[nodiscard]] bool are_current(JobId job, TimePoint now) const { return job <= job_ && now < expiry_; }
   [[nodiscard]] bool are_due(JobId job, TimePoint now) const {
     return !are_current(job, now) && now >= pause_end_;
   }
-  /// The same for a batch, which checks for itself unless another has only just done so, after the task was
-  /// read.
-  [[nodiscard]] bool were_just_checked(const Task& task, TimePoint now) const;
-  [[nodiscard]] TimePoint last_check() const { return last_check_; }
-  void note_check(TimePoint when) { last_check_ = when; }
-  void forget_check() { last_check_ = {}; }
   void expire() {
     expiry_ = {};
-    forget_check();
+    checks.forget();
   }
 
   [[nodiscard]] Send query(const std::string& schema) const;
@@ -40,7 +36,6 @@ class CatalogFindings {
   JobId job_ = 0;
   TimePoint expiry_{};
   TimePoint pause_end_{};
-  TimePoint last_check_{};
 };
 
 }  // namespace dbparallel::postgres

@@ -24,7 +24,7 @@ Action PipelinedBatch::proceed(Reply reply) {
     if (reply.in_transaction) return Abandon{"its transaction could not be rolled back"};
     ended_.retire_session = reply.error.has_value();
     // The tasks may have changed the catalog.
-    context_.catalog.forget_check();
+    context_.catalog.checks.forget();
     if (failure_) return blame_unless_excused(std::move(*failure_));
     return ended_;
   }

@@ -32,8 +32,6 @@ struct RunContext {
   std::string started;
   /// What session_stamp said just after the login.
   std::string session_stamp;
-  /// When a batch was last sent that found it unchanged.
-  TimePoint stamp_checked{};
   /// An earlier run has ended in this session.
   bool is_used = false;
   /// Its last looped batch ended in an error.

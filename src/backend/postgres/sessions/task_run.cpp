@@ -386,7 +386,7 @@ Action TaskRun::after_reset(const Reply& reply) {
 
 Action TaskRun::end() {
   // The task may have changed the catalog.
-  context_.catalog.forget_check();
+  context_.catalog.checks.forget();
   ended_.batch_kind = batch_kind();
   if (ended_.committed == 0) ended_.output.messages = messages_.text();
   return std::move(ended_);
