@@ -33,6 +33,14 @@ void give_back(Assignment assignment) {
   assignment.job->edit_queue(assignment.task().target).push_front(std::move(assignment.queued));
 }
 
+void queue_next_slice(Assignment assignment) {
+  Job& job = *assignment.job;
+  const auto waiting = static_cast<std::int64_t>(job.queue().unparked_count()) + job.plan().unread();
+  if (waiting > std::int64_t{2} * job.sessions()) return give_back(std::move(assignment));
+  job.add_in_flight(-1);
+  job.edit_queue().push_back(std::move(assignment.queued));
+}
+
 std::optional<Assignment> split_at(Scheduler& scheduler, std::vector<Assignment> tasks, std::size_t index) {
   for (std::size_t done = 0; done < std::min(index, tasks.size()); ++done) {
     count_attempt(scheduler, TaskEnd::Succeeded);

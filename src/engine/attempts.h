@@ -9,6 +9,9 @@ namespace dbparallel {
 /// It did not start. It goes back to the front of the queue at no cost.
 void give_back(Assignment assignment);
 
+/// A sliced task goes on at once, but a job's last few take turns, so that they end together.
+void queue_next_slice(Assignment assignment);
+
 /// Takes a run's tasks. Settles those before `index` as successes, gives back those after it, and returns the
 /// one at it.
 std::optional<Assignment> split_at(Scheduler& scheduler, std::vector<Assignment> tasks, std::size_t index);

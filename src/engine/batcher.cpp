@@ -37,7 +37,8 @@ class Batcher::Builder {
     const auto waiting =
         job->queue(target_).unparked_count() + static_cast<std::size_t>(job->plan().unread());
     const std::size_t rivals = scheduler_.jobs.ready().size() + scheduler_.jobs.sessionless().size();
-    const std::size_t parts = 2 * static_cast<std::size_t>(scheduler_.degree_of(*job));
+    const int degree = scheduler_.pacer.degree_of(*job, scheduler_.degree_of(*job));
+    const std::size_t parts = 2 * static_cast<std::size_t>(degree);
     std::size_t share = std::max(waiting / (parts - std::min(rivals, parts - 1)), smallest_);
     while (share-- > 0 && fits(*job)) add_front(job);
   }

@@ -12,15 +12,28 @@ constexpr std::size_t kMaxExchangeBytes = std::size_t{2} << 20;
 
 }  // namespace
 
+template <typename Kind, typename Predicate>
+bool Outbox::ungather(Predicate matches) {
+  const std::size_t removed = std::erase_if(gathered_, [&](const Write& write) {
+    return std::holds_alternative<Kind>(write) && matches(std::get<Kind>(write));
+  });
+  bytes_ -= sizeof(Write) * removed;
+  return removed > 0;
+}
+
 void Outbox::add(Write write) {
   // An exchange may show a task only once, and hides before it shows.
-  const auto* show = std::get_if<ShowRunning>(&write);
-  const auto* hide = std::get_if<HideRunning>(&write);
-  if (show != nullptr || hide != nullptr) {
-    bytes_ -= sizeof(Write) * std::erase_if(gathered_, [&](const Write& earlier) {
-                const auto* shown = std::get_if<ShowRunning>(&earlier);
-                return shown != nullptr && shown->row.key == (show != nullptr ? show->row.key : hide->key);
-              });
+  if (auto* hide = std::get_if<HideRunning>(&write)) {
+    if (ungather<ShowRunning>([&](const auto& shown) { return shown.row.key == hide->key; }))
+      hide->plain_session.reset();
+  } else if (const auto* show = std::get_if<ShowRunning>(&write)) {
+    const RunningTask& row = show->row;
+    ungather<ShowRunning>([&](const auto& shown) { return shown.row.key == row.key; });
+    // A task that goes on with its next slice keeps its row, which saves an exchange.
+    const auto is_same = [&](const auto& hidden) {
+      return hidden.key == row.key && hidden.plain_session == row.server_session;
+    };
+    if (!show->held_run && !row.marked && !row.progress_done && ungather<HideRunning>(is_same)) return;
   }
   bytes_ += bytes_of(write);
   gathered_.push_back(std::move(write));

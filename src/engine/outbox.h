@@ -43,6 +43,9 @@ class Outbox {
     bool is_retry = false;
   };
 
+  /// Removes the matching writes that the next exchange would carry. Returns whether there was one.
+  template <typename Kind, typename Predicate>
+  bool ungather(Predicate matches);
   void seal();
   void set_aside(Write write, const Error& error, TimePoint now);
 

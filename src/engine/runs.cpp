@@ -158,8 +158,12 @@ Run end_run(Scheduler& scheduler, Slot& slot, const RunEnded* ended) {
   scheduler.pacer.note_ended(run, ended, scheduler.now);
   const Task& first = run.first().task();
   scheduler.resources.release(first.resources);
-  // A mark that outlived a crash would put a task in doubt that never began.
-  if (run.published) scheduler.outbox.add(HideRunning{first.key, run.phase == Run::Phase::Held});
+  if (run.published) {
+    const bool is_plain = ended != nullptr && run.mode == Mode::Plain && !run.progress;
+    // A mark that outlived a crash would put a task in doubt that never began.
+    scheduler.outbox.add(HideRunning{first.key, run.phase == Run::Phase::Held,
+                                     is_plain ? std::optional(slot.server_id()) : std::nullopt});
+  }
   if (run.record) forget_target_run(scheduler, *run.record);
   if (slot.target) scheduler.targets.review_by(scheduler.now);
   if (run.mode == Mode::Gate) run.first().job->edit_gate().end_check();

@@ -151,6 +151,7 @@ class Handler {
     if (ended.stops_loop && task.traits.loop != 0) assignment.job->skip_loop(task.traits.loop);
     // Each slice has all the attempts of a task.
     if (ended.slice && !ended.slice->overran) task.charged_attempts = task.free_attempts = task.crashes = 0;
+    if (ended.next == Unfinished) return queue_next_slice(std::move(assignment));
     if (ended.next != Failed && ended.next != Unrecorded) {
       give_back(std::move(assignment));
       return;

@@ -32,6 +32,8 @@ struct SaveOutcome {
 struct HideRunning {
   AttemptKey key;
   bool durable = false;
+  /// The session that the row names, if it has neither a start mark nor progress.
+  std::optional<std::int64_t> plain_session;
 };
 
 struct ShowRunning {

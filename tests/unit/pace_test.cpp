@@ -44,6 +44,12 @@ TEST(SliceSizer, DoesNotMultiplyACostThatEachStatementHas) {
   EXPECT_GT(sizer.cautious().next().rows, 100'000);
 }
 
+TEST(SliceSizer, RecoversFromAStallInItsFirstSlices) {
+  SliceSizer sizer;
+  run_slices(sizer, 2, 200ms, 200us);
+  EXPECT_THAT(run_slices(sizer, 6, 2ms, 200us), AllOf(Ge(SliceSizer::kTarget / 2), Le(SliceSizer::kTarget)));
+}
+
 TEST(BackPressure, AWaiterNowAndThenIsNoQueue) {
   BackPressure pressure;
   for (int slice = 0; slice < 100; ++slice) {

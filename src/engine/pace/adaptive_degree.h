@@ -21,6 +21,7 @@ class AdaptiveDegree {
 
   AdaptiveDegree(Start start, int ceiling);
 
+  [[nodiscard]] int degree() const { return search_.degree(); }
   /// If no further run may begin, when to ask again at the latest.
   [[nodiscard]] std::optional<TimePoint> full_until(TimePoint now) const;
 

@@ -46,6 +46,13 @@ std::optional<TimePoint> Pacer::claim_wake_up(const Job& job, TimePoint now) {
   return pace.wake_up = time;
 }
 
+int Pacer::degree_of(const Job& job, int ceiling) const {
+  const auto entry = paces_.find(job.id());
+  if (entry == paces_.end()) return ceiling;
+  const std::optional<AdaptiveDegree>& adaptive = entry->second.degree;
+  return adaptive ? std::min(ceiling, adaptive->degree()) : ceiling;
+}
+
 std::string Pacer::note_for(const Job& job) const {
   const auto entry = paces_.find(job.id());
   if (entry == paces_.end() || job.header().degree == 0) return {};

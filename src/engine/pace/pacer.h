@@ -20,6 +20,8 @@ class Pacer {
   [[nodiscard]] std::optional<TimePoint> holds_until(const Job& job, TimePoint now) const;
   /// The same, unless an earlier answer's time is still to come and is no later.
   std::optional<TimePoint> claim_wake_up(const Job& job, TimePoint now);
+  /// How many sessions the job uses at present, out of so many.
+  [[nodiscard]] int degree_of(const Job& job, int ceiling) const;
   /// Why the job is slower than it could be, in users' words, or nothing.
   [[nodiscard]] std::string note_for(const Job& job) const;
 

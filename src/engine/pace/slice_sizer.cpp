@@ -1,6 +1,7 @@
 #include "engine/pace/slice_sizer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace dbparallel {
 namespace {
@@ -13,27 +14,37 @@ constexpr double kRetreat = 16;
 constexpr double kMostRowsInTarget = 20'000;
 constexpr int kFixedCostsInTarget = 5;
 constexpr int kTargetsInTimeLimit = 10;
+constexpr unsigned kSlicesBeforeProbe = 4;
 
 }  // namespace
 
 SliceSize SliceSizer::next() const {
+  if (is_probe_due()) return {};
   return {static_cast<std::int64_t>(rows_),
           rows_ > kSecondSlice ? kTargetsInTimeLimit * target() : Duration::zero()};
 }
 
 void SliceSizer::learn(const SliceReport& report, Duration elapsed) {
+  const bool was_probe = is_probe_due();
+  ++slices_;
+  if (was_probe) {
+    const Duration old_target = target();
+    fixed_cost_ = std::min(fixed_cost_, elapsed);
+    rows_ = std::max(1.0, rows_ * to_seconds(target()) / to_seconds(old_target));
+    return;
+  }
   if (report.overran) {
     rows_ = std::max(1.0, rows_ / kRetreat);
     return;
   }
-  if (next().rows == 1) {
+  if (rows_ < 2) {
     fixed_cost_ = elapsed;
     rows_ = kSecondSlice;
     return;
   }
   fixed_cost_ = std::min(fixed_cost_, elapsed);
   // The end of a range may have few rows left.
-  if (report.rows < next().rows && elapsed < target()) return;
+  if (report.rows < static_cast<std::int64_t>(rows_) && elapsed < target()) return;
   const double variable_cost = to_seconds(std::max({elapsed - fixed_cost_, elapsed / 20, Duration(1)}));
   const double fitting =
       static_cast<double>(report.rows) * to_seconds(target() - fixed_cost_) / variable_cost;
@@ -55,6 +66,11 @@ bool SliceSizer::was_full_size(const SliceReport& report) const {
 
 /// Slices that were mostly fixed cost would multiply the loop's work.
 Duration SliceSizer::target() const { return std::max(kTarget, kFixedCostsInTarget * fixed_cost_); }
+
+/// A high fixed cost may have been a stall, so one row is timed again at growing intervals.
+bool SliceSizer::is_probe_due() const {
+  return target() > kTarget && slices_ >= kSlicesBeforeProbe && std::has_single_bit(slices_);
+}
 
 double SliceSizer::most_rows() const {
   return kMostRowsInTarget * to_seconds(target()) / to_seconds(kTarget);

@@ -9,7 +9,7 @@ class SliceSizer {
  public:
   /// Short enough that a session which meets a locked row hardly notices, and long enough to make the cost of
   /// a transaction small.
-  static constexpr Duration kTarget = std::chrono::milliseconds(30);
+  static constexpr Duration kTarget = std::chrono::milliseconds(40);
 
   [[nodiscard]] SliceSize next() const;
   void learn(const SliceReport& report, Duration elapsed);
@@ -22,8 +22,10 @@ class SliceSizer {
  private:
   [[nodiscard]] Duration target() const;
   [[nodiscard]] double most_rows() const;
+  [[nodiscard]] bool is_probe_due() const;
 
   double rows_ = 1;
+  unsigned slices_ = 0;
   /// What a slice costs however small it is, such as a join's scan of another table.
   Duration fixed_cost_{};
 };
