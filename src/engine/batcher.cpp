@@ -12,6 +12,8 @@ constexpr std::size_t kMaxBatchTasks = 64;
 constexpr std::size_t kMaxBatchBytes = std::size_t{256} << 10;
 /// Work that takes less than this is not worth a round trip to a session of its own.
 constexpr Duration kSmallestShare = std::chrono::microseconds(1200);
+/// While no other session works, the server has a core to spare for the rest.
+constexpr Duration kSmallestFirstShare = kSmallestShare / 5;
 /// Short, because a routine that a task calls may be replaced.
 constexpr Duration kQuickFor = std::chrono::seconds(1);
 constexpr Duration kTrialAfter = kQuickFor * 9 / 10;
@@ -94,7 +96,8 @@ void Batcher::fill(Scheduler& scheduler, Slot& slot) {
   }
   run.mode = StartRun::Mode::Batch;
   run.batch_kind = pace.kind;
-  Builder batch(scheduler, slot, size, static_cast<std::size_t>(kSmallestShare / pace.per_task));
+  const Duration smallest = scheduler.pool.busy() > 1 ? kSmallestShare : kSmallestFirstShare;
+  Builder batch(scheduler, slot, size, static_cast<std::size_t>(smallest / pace.per_task));
   batch.add_from(first.job);
   if (!run.borrowed && !slot.target) batch.add_from_other_jobs();
 }

@@ -14,6 +14,7 @@ declare
   next_heartbeat_check double precision := 30;
   next_progress_line double precision := 2;
   may_commit boolean := nullif(owns_job, false);
+  is_first_pass boolean := true;
   wakeup_key int;
   job record;
   no_pump boolean;
@@ -60,7 +61,6 @@ begin
     end if;
 
     sleep := @schema@.sleep_until_woken(pjob_id, wakeup_key, waited, nullif(timeout, 0) - waited);
-    no_pump := sleep.no_pump;
     if sleep.cancel_message is not null then
       if owns_job then
         commit;
@@ -68,7 +68,13 @@ begin
         commit;
       end if;
       raise query_canceled using message = sleep.cancel_message;
+    elsif is_first_pass then
+      -- Most jobs have ended by now, and each expression that runs before this look adds to their time.
+      job := @schema@.status_of(pjob_id);
+      exit when job.outcome is not null;
     end if;
+    is_first_pass := false;
+    no_pump := sleep.no_pump;
     -- A commit lets go of the snapshot, which holds back vacuum and concurrent index builds.
     -- After the first sleep that can wait, unless the snapshot would hide the job's end.
     if may_commit and (waited > 0 or pg_catalog.current_setting('transaction_isolation') <> 'read committed') then
