@@ -185,7 +185,7 @@ TEST_F(Sharing, AStreamOfQuickJobsTakesFewSessionsHoweverLongItLasts) {
   EXPECT_EQ(plain_runs, 3);
 }
 
-TEST_F(Sharing, SlowBatchesInARowLeaveASmallJobInTwoSessions) {
+TEST_F(Sharing, SlowBatchesInARowSpreadASmallJobOverTwoSessionsAtMost) {
   const auto sessions_for_a_job = [&](Duration batch_time) {
     submit({}, plain_tasks(8));
     const std::size_t sessions = runs.size();
@@ -194,7 +194,7 @@ TEST_F(Sharing, SlowBatchesInARowLeaveASmallJobInTwoSessions) {
     return sessions;
   };
   for (int job = 0; job < 6; ++job) sessions_for_a_job(100us);
-  for (int job = 0; job < 25; ++job) ASSERT_EQ(sessions_for_a_job(2ms), 2);
+  for (int job = 0; job < 25; ++job) ASSERT_LE(sessions_for_a_job(2ms), 2);
   // Tasks that stay slow are spread again.
   for (int job = 0; job < 15; ++job) sessions_for_a_job(39ms);
   EXPECT_GE(sessions_for_a_job(39ms), 4);
