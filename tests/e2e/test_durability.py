@@ -8,15 +8,19 @@ from rig.workload import tasks
 NOTE_MODE = "declare at_commit cursor with hold for select note()"
 
 
-@pytest.fixture(params=["in batches", "alone"])
-def commit_modes(request, db, sql, work):
-    """Runs quick tasks, and returns each value that synchronous_commit had as they committed."""
+@pytest.fixture
+def modes(sql):
     # The name is in pieces, since a routine that mentions it makes every commit wait.
     sql.run(
         """create table modes (mode text);
         create function note() returns void language sql as
           $$ insert into modes values (current_setting('synchronous' || '_commit')) $$"""
     )
+
+
+@pytest.fixture(params=["in batches", "alone"])
+def commit_modes(request, db, sql, work, modes):
+    """Runs quick tasks, and returns each value that synchronous_commit had as they committed."""
 
     def run(*statements, count=100, **options):
         db.pump()
@@ -34,6 +38,16 @@ def test_quick_tasks_do_not_wait_for_the_disk(commit_modes):
 
 def test_longer_tasks_wait(commit_modes):
     assert commit_modes("select pg_sleep(0.02)", count=20) == {"on"}
+
+
+@pytest.mark.parametrize("settings, expected", [({}, {"on", "off"}), ({"synchronous_commit": "on"}, {"on"})])
+def test_only_a_tasks_last_slice_must_wait(sql, pump, modes, settings, expected):
+    sql.run("create table t (id int primary key, hits int); insert into t select generate_series(1, 3200)")
+    job = Job.create(sql, degree=1, settings=settings)
+    job.call("add_chunks", "t", f"update t set hits = 1 where {{chunk}}; select pg_sleep(0.011); {NOTE_MODE}")
+    job.run().assert_succeeded()
+    assert set(sql.column("table modes")) == expected
+    assert sql.value("select count(*) from modes where mode = 'on'") >= len(job.tasks())
 
 
 def test_tasks_wait_where_they_could_have_acted_on_another_server(db, commit_modes):

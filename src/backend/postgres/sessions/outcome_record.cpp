@@ -23,6 +23,13 @@ std::string outcome_arguments(const AttemptKey& key, std::string_view began, con
                      literal_or_null(output.result), output.result_cut, literal_or_null(output.messages));
 }
 
+std::string skip_flush_column(const RunContext& context, const Success& success) {
+  if (!success.may_skip_flush || !has_default_durability(context, success.task)) return {};
+  return fmt::format(
+      ", case when {}.may_skip_flush() then pg_catalog.set_config('synchronous_commit', 'off', true) end",
+      context.schema);
+}
+
 std::string record_statements(const RunContext& context, const Success& success) {
   if (context.schema.empty()) return "set constraints all immediate";
   const std::string* chunk = setting_of(success.task, kChunkSetting);
@@ -32,17 +39,11 @@ std::string record_statements(const RunContext& context, const Success& success)
   const std::string began = success.elapsed ? fmt::format("pg_catalog.clock_timestamp() - interval '{} us'",
                                                           success.elapsed->count())
                                             : "pg_catalog.now()";
-  const std::string skip_flush = success.may_skip_flush && has_default_durability(context, success.task)
-                                     ? fmt::format(
-                                           ", case when {}.may_skip_flush() then "
-                                           "pg_catalog.set_config('synchronous_commit', 'off', true) end",
-                                           context.schema)
-                                     : "";
   // A task that has committed all of its work leaves its outcome to the pump, whose one flush serves many.
   const char* if_needed =
       success.elapsed ? "pg_catalog.pg_current_xact_id_if_assigned() is not null and " : "";
   return fmt::format("{}{}select '{}'{} where {}{}.record_success({}, {})", kEndOfTask, checks, kRecorded,
-                     skip_flush, if_needed, context.schema,
+                     skip_flush_column(context, success), if_needed, context.schema,
                      outcome_arguments(success.task.key, began, success.output), success.insists);
 }
 

@@ -31,6 +31,9 @@ inline constexpr std::string_view kEndOfTask =
 /// The first eight arguments of record_success.
 std::string outcome_arguments(const AttemptKey& key, std::string_view began, const TaskOutput& output);
 
+/// A further column for the query that records it, which lets its commit skip the flush. It may be empty.
+std::string skip_flush_column(const RunContext& context, const Success& success);
+
 /// The statements that go just before COMMIT.
 std::string record_statements(const RunContext& context, const Success& success);
 

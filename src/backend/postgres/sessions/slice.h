@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "backend/postgres/sessions/run_context.h"
+#include "backend/postgres/sessions/outcome_record.h"
 
 namespace dbparallel::postgres {
 
@@ -26,9 +26,11 @@ class Slice {
   [[nodiscard]] bool has_overrun(const TaskError& error) const;
 
   /// The statements that go just before COMMIT.
-  [[nodiscard]] std::string record_statements(const TaskOutput& output) const;
+  [[nodiscard]] std::string record_statements(const Success& success) const;
   /// From the reply to those, once they have committed. None if the pump must record the outcome.
   [[nodiscard]] std::optional<RunEnded> read_commit(const Reply& reply) const;
+
+  [[nodiscard]] bool is_last() const { return is_last_; }
 
  private:
   [[nodiscard]] bool is_marked() const;

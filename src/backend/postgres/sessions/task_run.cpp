@@ -319,18 +319,20 @@ Action TaskRun::commit() {
   ended_ = {.next = Unrecorded, .output = context_.results.take_output()};
   ended_.output.messages = messages_.text();
   const CatalogFindings& catalog = context_.catalog;
+  // A crash that takes it back costs little.
+  const bool is_brief = slice_ ? !slice_->is_last() : is_quick();
   const Success success{.task = *task_,
                         .output = ended_.output,
                         .elapsed = committing_ ? std::optional(elapsed_) : std::nullopt,
-                        .may_skip_flush = !committing_ && is_quick() && !text_.needs_flush &&
+                        .may_skip_flush = !committing_ && is_brief && !text_.needs_flush &&
                                           keeps_work_inside(context_) &&
                                           catalog.are_current(task_->key.job, now_),
                         // One that was read-only before the savepoint has at most taken a transaction id.
                         .insists = !in_savepoint_ && !committing_};
-  return send(Step::Commit, fmt::format("{}{}; commit; {}", in_savepoint_ ? "release dbparallel; " : "",
-                                        slice_ ? slice_->record_statements(ended_.output)
-                                               : record_statements(context_, success),
-                                        reset_statements(context_)));
+  return send(Step::Commit,
+              fmt::format("{}{}; commit; {}", in_savepoint_ ? "release dbparallel; " : "",
+                          slice_ ? slice_->record_statements(success) : record_statements(context_, success),
+                          reset_statements(context_)));
 }
 
 Action TaskRun::after_commit(Reply reply) {
@@ -375,9 +377,9 @@ Action TaskRun::reset() {
 Action TaskRun::after_reset(const Reply& reply) {
   if (in_transaction_) return Abandon{"its transaction could not be rolled back"};
   ended_.retire_session = ended_.retire_session || reply.error.has_value();
-  // A slice needs them for its time limit, which a loop's first slices do not have.
-  const bool needs_findings = slice_ ? ended_.slice && (task_->slice.rows == 1 || has_succeeded())
-                                     : has_succeeded() && is_quick() && !context_.schema.empty();
+  // The next slice needs them for its time limit, and to skip its flush.
+  const bool needs_findings =
+      slice_ ? ended_.slice.has_value() : has_succeeded() && is_quick() && !context_.schema.empty();
   if (!needs_findings || ended_.retire_session || !context_.catalog.are_due(task_->key.job, now_))
     return end();
   step_ = Step::Inspect;
