@@ -4,7 +4,8 @@
 -- The pump calls it as the tasks' own login. A label is the value of dbparallel.task.
 create or replace procedure @schema@.run_batch(
   jobs bigint[], tasks bigint[], attempts int[], labels text[], sqls text[], isolation_levels text[],
-  returns_rows boolean[], counts_rows boolean[], setting_names text[], setting_values text[], known_session text, known_catalog text,
+  returns_rows boolean[], counts_rows boolean[], setting_names text[], setting_values text[],
+  known_session text, known_catalog text,
   skip_flush boolean, has_deferred_triggers boolean, has_dblink boolean, reaches_other_servers boolean,
   budget interval, quick interval, max_result_bytes int, inout committed int, inout microseconds bigint)
 language plpgsql as $$

@@ -74,9 +74,8 @@ std::string Slice::record_statements(const Success& success) const {
   // The check may have to read the whole table, which no smaller slice would change.
   const char* lift_limit = time_limit_ == Duration::zero() ? "" : "set local statement_timeout = 0; ";
   return fmt::format(
-      "{1}{2}{3}select '{4}', {0}.queued_sessions({5}), {0}.lagging_replicas(){9} where "
-      "{0}.record_slice({6}, "
-      "{7}, {8})",
+      "{1}{2}{3}select '{4}', {0}.queued_sessions({5}), {0}.lagging_replicas(){9} "
+      "where {0}.record_slice({6}, {7}, {8})",
       context_.schema, lift_limit, kEndOfTask, check_statement(context_.schema, guard_, text_, output),
       kSliceRecorded, task_.key.job, outcome_arguments(task_.key, "pg_catalog.now()", output),
       literal(guard_), kMaxResultBytes, skip_flush_column(context_, success));

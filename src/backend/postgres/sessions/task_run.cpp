@@ -319,7 +319,7 @@ Action TaskRun::commit() {
   ended_ = {.next = Unrecorded, .output = context_.results.take_output()};
   ended_.output.messages = messages_.text();
   const CatalogFindings& catalog = context_.catalog;
-  // A crash that takes it back costs little.
+  // Such work costs little to repeat after a crash. A task's last slice flushes those before it.
   const bool is_brief = slice_ ? !slice_->is_last() : is_quick();
   const Success success{.task = *task_,
                         .output = ended_.output,
