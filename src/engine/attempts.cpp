@@ -35,8 +35,7 @@ void give_back(Assignment assignment) {
 
 void queue_next_slice(Assignment assignment) {
   Job& job = *assignment.job;
-  const auto waiting = static_cast<std::int64_t>(job.queue().unparked_count()) + job.plan().unread();
-  if (waiting > std::int64_t{2} * job.sessions()) return give_back(std::move(assignment));
+  if (job.tasks_left() > std::int64_t{2} * job.sessions()) return give_back(std::move(assignment));
   job.add_in_flight(-1);
   job.edit_queue().push_back(std::move(assignment.queued));
 }

@@ -36,8 +36,7 @@ class Batcher::Builder {
 
   /// The job's share is small enough for its last batches to end together, unless other jobs fill the gaps.
   void add_from(const JobRef& job) {
-    const auto waiting =
-        job->queue(target_).unparked_count() + static_cast<std::size_t>(job->plan().unread());
+    const auto waiting = static_cast<std::size_t>(job->tasks_left(target_));
     const std::size_t rivals = scheduler_.jobs.ready().size() + scheduler_.jobs.sessionless().size();
     const int degree = scheduler_.pacer.degree_of(*job, scheduler_.degree_of(*job));
     const std::size_t parts = 2 * static_cast<std::size_t>(degree);

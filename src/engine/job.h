@@ -47,6 +47,10 @@ class Job {
   /// A batch starts its tasks without asking the engine, so it cannot keep to a limit.
   [[nodiscard]] bool allows_batches(TimePoint now) const;
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  /// Those that wait in that queue for a session, and all that have yet to be read.
+  [[nodiscard]] std::int64_t tasks_left(const std::string& target = {}) const {
+    return static_cast<std::int64_t>(queue(target).unparked_count()) + plan().unread();
+  }
   [[nodiscard]] const TaskQueue& queue() const { return queue_; }
   [[nodiscard]] const TaskQueue& queue(const std::string& target) const {
     return target.empty() ? queue_ : targets().of(target);

@@ -54,7 +54,7 @@ def test_slices_follow_a_change_of_pace_and_add_up_to_their_task(sql, pump):
     job.run().assert_succeeded()
     assert_each_row_once(sql)
     assert max(transaction_sizes(sql)) > 500
-    # A slice that runs into the slow rows is rolled back at 0.3 s.
+    # A slice that runs into the slow rows is rolled back at 0.4 s.
     sizes = transaction_sizes(sql, slow)
     assert max(sizes) <= 200 and sizes[len(sizes) // 2] <= 20
     assert [task.rows_affected for task in job.tasks()] == [4000] * 16

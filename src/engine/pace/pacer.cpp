@@ -18,10 +18,6 @@ std::uint64_t kind_of(const Task& task) {
   return task.traits.loop != 0 ? task.traits.loop : task.traits.fingerprint;
 }
 
-std::int64_t tasks_left(const Job& job) {
-  return static_cast<std::int64_t>(job.queue().unparked_count()) + job.plan().unread();
-}
-
 }  // namespace
 
 std::optional<TimePoint> Pacer::holds_until(const Job& job, TimePoint now) const {
@@ -67,7 +63,7 @@ void Pacer::note_assigned(const Run& run, int ceiling, TimePoint now) {
   Task& task = run.first().task();
   const bool is_sliced = task.traits.is_sliced;
   const bool may_adapt =
-      !job.header().degree && (is_sliced || tasks_left(job) >= AdaptiveDegree::kRoundsForTrial * ceiling);
+      !job.header().degree && (is_sliced || job.tasks_left() >= AdaptiveDegree::kRoundsForTrial * ceiling);
   Pace* pace = is_sliced || may_adapt ? &paces_[job.id()] : find(job);
   if (pace == nullptr) return;
   if (is_sliced) {
@@ -97,7 +93,7 @@ void Pacer::note_ended(const Run& run, const RunEnded* ended, TimePoint now) {
     work = has_report ? learn_from_slice(*pace, task, *ended->slice, now - run.started, now) : 0;
     if (ended == nullptr || ended->next != RunEnded::Next::Unfinished) pace->sizers.erase(task.key.task);
   }
-  if (pace->degree) pace->degree->note_ended(run.id.session, work, tasks_left(job), now);
+  if (pace->degree) pace->degree->note_ended(run.id.session, work, job.tasks_left(), now);
 }
 
 void Pacer::note_sessions(const Job& job, TimePoint now) {

@@ -14,7 +14,6 @@ declare
   next_heartbeat_check double precision := 30;
   next_progress_line double precision := 2;
   may_commit boolean := nullif(owns_job, false);
-  is_first_pass boolean := true;
   wakeup_key int;
   job record;
   no_pump boolean;
@@ -68,12 +67,11 @@ begin
         commit;
       end if;
       raise query_canceled using message = sleep.cancel_message;
-    elsif is_first_pass then
+    elsif waited = 0 then
       -- Most jobs have ended by now, and each expression that runs before this look adds to their time.
       job := @schema@.status_of(pjob_id);
       exit when job.outcome is not null;
     end if;
-    is_first_pass := false;
     no_pump := sleep.no_pump;
     -- A commit lets go of the snapshot, which holds back vacuum and concurrent index builds.
     -- After the first sleep that can wait, unless the snapshot would hide the job's end.

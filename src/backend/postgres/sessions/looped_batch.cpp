@@ -43,9 +43,8 @@ Action LoopedBatch::begin(TimePoint now) {
 std::string LoopedBatch::call_statement() const {
   const CatalogFindings& catalog = context_.catalog;
   return fmt::format(
-      "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, {}, {}, {}, {}, '{} us', '{} "
-      "us', {}, "
-      "0, 0)",
+      "call {}.run_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
+      "{}, {}, {}, {}, '{} us', '{} us', {}, 0, 0)",
       context_.schema, may_skip_flush(), catalog.has_deferred_triggers, catalog.has_dblink,
       reaches_other_servers(context_), kBatchBudget.count(), kQuickTask.count(), kMaxResultBytes);
 }
